@@ -1,0 +1,48 @@
+import { build } from 'esbuild';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+
+const sources = readdirSync('src', { recursive: true });
+
+// Workers sit beside the chunks that start them, so one relative URL serves source and bundle.
+const programs = sources.flatMap((file) => {
+  if (basename(file) === 'main.ts') return { in: `src/${file}`, out: dirname(file) };
+  return file.endsWith('.worker.ts') ? { in: `src/${file}`, out: basename(file, '.ts') } : [];
+});
+
+const common = { bundle: true, minify: true, logLevel: 'warning' };
+const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  // Splitting lets the programs share code, and keeps SDKs and rare readers unread until first use.
+  build({
+    ...node,
+    entryPoints: programs,
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  }),
+  build({
+    ...node,
+    entryPoints: ['src/extension/extension*.ts'],
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    external: ['vscode'],
+  }),
+  build({
+    ...common,
+    entryPoints: ['webview/*/main.tsx'],
+    outbase: 'webview',
+    entryNames: '[dir]',
+    outdir: 'dist/webview',
+    target: 'es2023',
+    loader: { '.ttf': 'file' },
+  }),
+]);
+for (const file of sources.filter((name) => name.endsWith('.metric.md'))) {
+  cpSync(`src/${file}`, `dist/metrics/${basename(file)}`);
+}
