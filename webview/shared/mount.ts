@@ -1,0 +1,8 @@
+import '@vscode/codicons/dist/codicon.css';
+import { render, type VNode } from 'preact';
+import './base.css';
+
+/** Import this module first, so that a page's own styles come after the shared ones. */
+export function mount(page: VNode): void {
+  render(page, document.getElementById('page')!);
+}
