@@ -1,0 +1,54 @@
+import type { Transport } from '../core/models/types.js';
+import type { Workspace } from '../core/workspace.js';
+import type { Remote } from './channel.js';
+import type { BufferEdit, Host } from './host.js';
+
+const applyEdit = (before: string, { offset, length, text }: BufferEdit) =>
+  before.slice(0, offset) + text + before.slice(offset + length);
+
+/** What the engine's services share. */
+export class EngineContext {
+  private unsaved: Record<string, string> = {};
+
+  constructor(private readonly host: Remote<Host>) {}
+
+  /** The workspace of a file or of a root, with the editor's unsaved text as it is now. */
+  async workspace(path: string): Promise<Workspace> {
+    const { workspace, buffers } = await this.host.workspace(path);
+    this.unsaved = Object.fromEntries(
+      Object.entries(buffers).map(([file, change]) => [
+        file,
+        typeof change === 'string' ? change : change.reduce(applyEdit, this.unsaved[file]!),
+      ]),
+    );
+    return { ...workspace, unsaved: this.unsaved };
+  }
+
+  /** Reaches models through the host, with the keys and addresses that are set now. */
+  async transport(): Promise<Transport> {
+    const { host } = this;
+    return {
+      env: await host.environment(),
+      fetch: (input, init) => this.fetch(input, init),
+      editorModels: { list: host.listEditorModels, generate: host.askEditorModel },
+    };
+  }
+
+  private async fetch(...[input, init]: Parameters<typeof fetch>): Promise<Response> {
+    const request = new Request(input, init);
+    const { url, method, redirect } = request;
+    const signal = init?.signal ?? request.signal;
+    const sent = request.body ? new Uint8Array(await request.arrayBuffer()) : undefined;
+    try {
+      const { body, ...head } = await this.host.fetch(
+        { url, method, redirect, headers: [...request.headers], body: sent },
+        signal,
+      );
+      return new Response(body.length > 0 ? body : null, head);
+    } catch (error) {
+      // The reason tells a timeout from a cancel, and it does not travel with the signal.
+      signal.throwIfAborted();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// What the engine asks of the extension host, which alone has the editor's buffers, secrets,
+// proxy settings and language models.
+import type { EditorReply, ModelRequest, Transport } from '../core/models/types.js';
+import type { Workspace } from '../core/workspace.js';
+
+export interface BufferEdit {
+  offset: number;
+  length: number;
+  text: string;
+}
+
+/** Each unsaved file: its text the first time, and after that the edits since the last call. */
+export type BufferChanges = Record<string, string | BufferEdit[]>;
+
+export interface RelayedRequest {
+  url: string;
+  method: string;
+  headers: [string, string][];
+  redirect: Request['redirect'];
+  body?: Uint8Array;
+}
+
+export interface RelayedResponse {
+  status: number;
+  statusText: string;
+  headers: [string, string][];
+  body: Uint8Array;
+}
+
+export interface Host {
+  workspace(path: string): { workspace: Workspace; buffers: BufferChanges };
+  environment(): Promise<Transport['env']>;
+  fetch(request: RelayedRequest, signal: AbortSignal): Promise<RelayedResponse>;
+  listEditorModels(): Promise<string[]>;
+  askEditorModel(request: ModelRequest, signal: AbortSignal): Promise<EditorReply>;
+}

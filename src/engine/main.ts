@@ -1,0 +1,21 @@
+// The process in which datasets are read, rows are scored and the store is kept, so that the
+// extension host never waits for any of them.
+import { connect } from './channel.js';
+import { EngineContext } from './context.js';
+import type { Host } from './host.js';
+
+const services = (context: EngineContext) => ({
+  // Each service is spread here.
+});
+
+export type Engine = ReturnType<typeof services>;
+
+const engine = {};
+const { remote: host } = connect<Host>(engine, {
+  send: (message) => process.send?.(message),
+  listen: (listener) => void process.on('message', listener),
+});
+Object.assign(engine, services(new EngineContext(host)));
+
+// The channel closes however the host ends, even when it is killed.
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,63 @@
+import {
+  CancellationError,
+  commands,
+  Range,
+  Uri,
+  window,
+  workspace,
+  type LogOutputChannel,
+} from 'vscode';
+import {
+  formatProblem,
+  isError,
+  messageOf,
+  ProblemError,
+  type Location,
+  type Problem,
+} from '../core/problem.js';
+
+/** Notifications turn `[text](command:…)` into a link, and messages quote the user's files. */
+export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
+
+/** Opens a file, of any size or kind, at a place in it. */
+export async function revealLocation({ file, range }: Location): Promise<void> {
+  const selection =
+    range &&
+    new Range(
+      range.start.line - 1,
+      range.start.column - 1,
+      range.end.line - 1,
+      range.end.column - 1,
+    );
+  await commands.executeCommand('vscode.open', Uri.file(file), { selection });
+}
+
+async function notify(problems: Problem[], log: LogOutputChannel): Promise<void> {
+  const first = problems.find(isError) ?? problems[0];
+  if (!first) return;
+  const others = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
+  const text = formatProblem({ ...first, severity: 'error' }, (path) =>
+    workspace.asRelativePath(path),
+  );
+  const { file, range } = first;
+  const actions = [
+    ...(file ? [{ title: 'Go to Problem', run: () => revealLocation({ file, range }) }] : []),
+    ...(others || !file ? [{ title: 'Show Log', run: () => log.show() }] : []),
+  ];
+  const show = isError(first) ? window.showErrorMessage : window.showWarningMessage;
+  await (await show(withoutLinks(text + others), ...actions))?.run();
+}
+
+/** Tells the user of problems, or of anything thrown, in one notification. A cancel is silent. */
+export function showProblems(failure: unknown, log: LogOutputChannel): void {
+  if (failure instanceof CancellationError) return;
+  if (failure instanceof Error && failure.name === 'AbortError') return;
+  const known = failure instanceof ProblemError ? failure.problems : failure;
+  if (Array.isArray(known)) {
+    for (const problem of known as Problem[]) log.warn(formatProblem(problem));
+    void notify(known as Problem[], log);
+  } else {
+    log.error(failure instanceof Error ? failure : messageOf(failure));
+    void notify([{ code: 'unexpected', severity: 'error', message: messageOf(failure) }], log);
+  }
+}
