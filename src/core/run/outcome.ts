@@ -33,6 +33,8 @@ export interface Scored extends Reasoning, Confidence {
   score: number;
   /** A judge's most frequent sample. */
   rating?: number;
+  /** Where the best score is a value: the samples' mean distance from it. */
+  distance?: number;
   /** The row's share of corpus figures: n-gram counts, or its two class labels. */
   tally?: number[] | string[];
 }

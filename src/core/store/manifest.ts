@@ -16,6 +16,8 @@ export interface RunManifest {
   startedAt: string;
   endedAt?: string;
   status: RunStatus;
+  /** The process that writes it, by which a crash is told from a run in progress. */
+  pid: number;
   problems?: Problem[];
   plan: Plan;
   /** The content hash of the rows: the dataset's fingerprint, and the name of their snapshot. */
