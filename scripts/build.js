@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { thirdPartyNotices } from './notices.js';
 
 const sources = readdirSync('src', { recursive: true });
 
@@ -10,11 +11,11 @@ const programs = sources.flatMap((file) => {
   return file.endsWith('.worker.ts') ? { in: `src/${file}`, out: basename(file, '.ts') } : [];
 });
 
-const common = { bundle: true, minify: true, logLevel: 'warning' };
+const common = { bundle: true, minify: true, metafile: true, logLevel: 'warning' };
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   // Splitting lets the programs share code, and keeps SDKs and rare readers unread until first use.
   build({
     ...node,
@@ -28,7 +29,7 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: ['src/extension/extension*.ts'],
+    entryPoints: ['src/extension/extension.ts'],
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
@@ -46,3 +47,7 @@ await Promise.all([
 for (const file of sources.filter((name) => name.endsWith('.metric.md'))) {
   cpSync(`src/${file}`, `dist/metrics/${basename(file)}`);
 }
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices(results.map(({ metafile }) => metafile)),
+);
