@@ -15,6 +15,16 @@ export interface Row {
   line: number;
   endLine: number;
   cells: Cells;
+  /** The cells that a chat log supplied, which the file does not have as columns. */
+  derived?: { from: string; columns: string[] };
+}
+
+/** Where a column, or a field within one, is named in the file. */
+export type Locate = (row: Row, path: string[]) => Position;
+
+export interface RowBatch extends Array<Row> {
+  /** Present on a batch that comes straight from a reader. */
+  locate?: Locate;
 }
 
 export interface DatasetSource {
@@ -43,6 +53,8 @@ export interface Column {
   definedAt: Position;
   /** What `a.b` can reach, in nested values and in JSON text. */
   fields: Column[];
+  /** It has fields that are not listed: the items of a list, or keys past the profile's bounds. */
+  moreFields?: boolean;
   /** The chat log that supplies this column, when the file has no such column itself. */
   derivedFrom?: string;
 }
