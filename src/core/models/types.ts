@@ -63,6 +63,9 @@ export interface Reply {
 /** A failure here concerns one request. One that dooms the whole run is thrown as a ProblemError. */
 export type CallResult<Value> = { value: Value } | { failure: string; partialText?: string };
 
+/** What a provider answered, and the tokens that it charged for, failure or not. */
+export type Answer<Value> = CallResult<Value> & { tokens?: Tokens };
+
 export interface Usage {
   calls: number;
   cache_hits: number;
@@ -109,8 +112,20 @@ export interface CallOptions {
   sample?: number;
   /** Ignores any stored reply, and replaces it. */
   fresh?: boolean;
+  /** Of the calls that wait, higher ones start first, and equal ones in the order of asking. */
+  priority?: number;
   /** Added to as the call is made or found in the cache. */
   usage: Usage;
+}
+
+/** Any request to a provider that should be paced, retried and cached. */
+export interface Call<Value> {
+  /** `provider/name`. It gives the destination, and the name under which replies are listed. */
+  model: string;
+  /** JSON that holds all else on which the reply depends. */
+  request: unknown;
+  /** One attempt, made through `providerFetch` or `googleFetch` so that its failure is understood. */
+  send(signal: AbortSignal): Promise<Answer<Value>>;
 }
 
 /** Paced, retried and cached model calls for one run. A cancelled call rejects. */

@@ -1,0 +1,61 @@
+import type { CallError } from '../call-error.js';
+
+const SECOND = 1000;
+const SHORTEST_TIMEOUT = 5 * SECOND;
+const FIRST_TIMEOUT = 300 * SECOND;
+/** Each try after a timeout may take this many times the usual limit, in case the call is just slow. */
+const TIMEOUT_FACTORS = [1, 1, 2, 2, 4, 8];
+const LONGEST_BACKOFF = 30 * SECOND;
+/** How long a server may be out of reach: a moment if it never answered, longer if it may be back. */
+const UNREACHABLE_AT_FIRST = SECOND / 2;
+const UNREACHABLE_LATER = 10 * SECOND;
+
+export interface Tries {
+  firstAt?: number;
+  failures: number;
+  timeouts: number;
+}
+
+/** How long to wait for an answer, and for how long to try again. */
+export class Patience {
+  private answers = 0;
+  private slowest = 0;
+  private answeredAt = -Infinity;
+  private silentSince?: number;
+
+  constructor(private readonly retryTimeout: number) {}
+
+  answered(startedAt: number, now: number): void {
+    this.answers++;
+    this.slowest = Math.max(this.slowest, now - startedAt);
+    this.answeredAt = now;
+    this.silentSince = undefined;
+  }
+
+  /** Generous while little is known, and then far beyond the slowest answer so far. */
+  timeout({ timeouts }: Tries): number {
+    const whileLearning = Math.min(FIRST_TIMEOUT / (this.answers + 1), this.retryTimeout);
+    return Math.max(SHORTEST_TIMEOUT, 8 * this.slowest, whileLearning) * TIMEOUT_FACTORS[timeouts]!;
+  }
+
+  /** Counts the failure, and gives the time until the next try, or undefined to give up. */
+  failed(tries: Tries, failure: CallError, now: number): number | undefined {
+    const { kind, retryAfterMs } = failure;
+    if (kind === 'timeout' && ++tries.timeouts === TIMEOUT_FACTORS.length) return undefined;
+    // A connection that fails before any has worked is a wrong address, not a passing fault.
+    if (kind === 'unreachable' || (kind === 'dropped' && this.answers === 0)) {
+      this.silentSince ??= now;
+      const isNew = kind === 'unreachable' && this.answers === 0;
+      if (now - this.silentSince >= (isNew ? UNREACHABLE_AT_FIRST : UNREACHABLE_LATER)) {
+        return undefined;
+      }
+    }
+    const backoff = Math.min((SECOND / 4) * 2 ** tries.failures++, LONGEST_BACKOFF);
+    const delay = retryAfterMs ?? backoff * (0.5 + Math.random() / 2);
+    return now + delay - tries.firstAt! > this.retryTimeout ? undefined : delay;
+  }
+
+  hasAnsweredSince(time: number): boolean {
+    return this.answeredAt > time;
+  }
+}

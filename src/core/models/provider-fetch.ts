@@ -1,0 +1,53 @@
+import { CallError } from './call-error.js';
+import type { Destination } from './destination.js';
+import { connectionFailure, httpFailure } from './http-failure.js';
+import type { Transport } from './types.js';
+
+export type AuthHeaders = Record<string, string>;
+
+/**
+ * The fetch that an SDK is given. It sends these headers and none of the SDK's, which fills its
+ * own from the process's environment, and it throws a CallError or a ProblemError on any failure,
+ * where an SDK would drop the Retry-After header or the cause.
+ */
+export function providerFetch(
+  destination: Destination,
+  transport: Transport,
+  authHeaders: () => AuthHeaders | Promise<AuthHeaders>,
+): typeof fetch {
+  return async (input, { method, body, signal } = {}) => {
+    const url = input instanceof Request ? input.url : input.toString();
+    const auth = await authHeaders();
+    const headers = { 'content-type': 'application/json', 'user-agent': 'evalpad', ...auth };
+    let response: Response;
+    let text: string;
+    try {
+      response = await transport.fetch(url, { method, headers, body, signal, redirect: 'manual' });
+      // Read here, so that a body that breaks off is understood like any other broken connection.
+      text = await response.text();
+    } catch (error) {
+      throw signal?.aborted ? error : connectionFailure(url, error);
+    }
+    if (response.ok) return alreadyRead(response, text, url);
+    // Some servers quote the key that they refuse.
+    const secret = destination.key ?? auth.authorization?.replace('Bearer ', '');
+    throw httpFailure(destination, response, secret ? text.replaceAll(secret, '[key]') : text);
+  };
+}
+
+/** Answers the SDK from the text, which costs far less than streaming it through a second Response. */
+function alreadyRead(response: Response, text: string, url: string): Response {
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    const said = `${new URL(url).host} answered with something other than JSON`;
+    throw /^\s*[{[]/.test(text)
+      ? new CallError('transient', said)
+      : new CallError('refused', `${said}: check its address`);
+  }
+  return Object.assign(response, {
+    json: () => Promise.resolve(body),
+    text: () => Promise.resolve(text),
+  });
+}
