@@ -8,3 +8,6 @@ export const MAX_DEPTH = 200;
 export const MAX_WORKBOOK_BYTES = 50_000_000;
 
 export const ROW_TOO_LONG = `This row is over the limit of ${MAX_ROW_LENGTH / 1e6} million characters.`;
+
+/** Rows in a batch that no chunk of text bounds. */
+export const BATCH_ROWS = 256;

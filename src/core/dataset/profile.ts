@@ -7,7 +7,6 @@ const MAX_COLUMNS = 5000;
 const MAX_FIELDS = 200;
 const MAX_FIELDS_IN_ALL = 2000;
 const MAX_FIELD_DEPTH = 6;
-const MAX_PROBLEMS = 100;
 const EXAMPLE_COUNT = 3;
 const EXAMPLE_LENGTH = 120;
 /** A column with few distinct values stops being searched for more after this many cells. */
@@ -44,13 +43,11 @@ function toColumns(tallies: Map<string, Tally>): Column[] {
 /** Gathers what the editor and the checker know of a dataset, in bounded memory. */
 export class Profiler {
   private readonly columns = new Map<string, Tally>();
-  private readonly problems: Problem[] = [];
   /** The columns and fields that no row has lacked so far. */
   private alwaysFilled: Tally['column'][] = [];
   private rowCount = 0;
   private fieldCount = 0;
   private firstLine?: number;
-  private unlistedProblems = 0;
   private hasMoreColumns = false;
   private locate: RowBatch['locate'];
 
@@ -72,20 +69,12 @@ export class Profiler {
     this.locate = undefined;
   }
 
-  addProblem(problem: Problem): void {
-    if (this.problems.length < MAX_PROBLEMS) this.problems.push(problem);
-    else this.unlistedProblems++;
-  }
-
   profile(complete: boolean): DatasetProfile {
-    const { path, rowCount, unlistedProblems } = this;
-    const problems = [...this.problems];
-    const warn = (code: string, message: string) =>
-      problems.push({ code, severity: 'warning', message, file: path });
-    if (unlistedProblems > 0) warn('more-problems', `${unlistedProblems} more problems follow.`);
-    if (this.hasMoreColumns) {
-      warn('many-columns', `Only the first ${MAX_COLUMNS} columns can be used.`);
-    }
+    const { path, rowCount } = this;
+    const message = `Only the first ${MAX_COLUMNS} columns can be used.`;
+    const problems: Problem[] = this.hasMoreColumns
+      ? [{ code: 'many-columns', severity: 'warning', message, file: path }]
+      : [];
     return { path, rowCount, columns: toColumns(this.columns), complete, problems };
   }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
+import { isBinaryDataset } from './kinds.js';
 import { RowCursor } from './row-cursor.js';
-import { scanDataset } from './scan.js';
+import { scanApart, scanDataset } from './scan.js';
 import type { DatasetProfile, DatasetSource, Row } from './types.js';
 
 /** What is known of one version of a dataset. */
@@ -97,6 +98,6 @@ export class DatasetScans {
       }
       this.onProgress?.(profile);
     };
-    void scanDataset(source, report, signal);
+    void (isBinaryDataset(source.path) ? scanApart : scanDataset)(source, report, signal);
   }
 }

@@ -1,9 +1,8 @@
 import { parseCell, stringifyCell } from './cells.js';
+import { BATCH_ROWS } from './limits.js';
 import type { Cells, Row, RowSelection } from './types.js';
 
 type Batches = AsyncIterable<Row[]> | Iterable<Row[]>;
-
-const SAMPLE_BATCH = 256;
 
 /** The chosen rows, in dataset order. It reads no further than it must. */
 export async function* selectRows(
@@ -56,6 +55,5 @@ async function* sampleRows(batches: Batches, count: number, seed: number): Async
     }
   }
   sample.sort((a, b) => a.index - b.index);
-  for (let at = 0; at < sample.length; at += SAMPLE_BATCH)
-    yield sample.slice(at, at + SAMPLE_BATCH);
+  for (let at = 0; at < sample.length; at += BATCH_ROWS) yield sample.slice(at, at + BATCH_ROWS);
 }

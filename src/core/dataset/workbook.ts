@@ -1,0 +1,67 @@
+import { readFile, stat } from 'node:fs/promises';
+import readWorkbook from 'read-excel-file/node';
+import { messageOf } from '../problem.js';
+import { BATCH_ROWS, MAX_WORKBOOK_BYTES } from './limits.js';
+import type { RowSink } from './row-sink.js';
+import { findHeader, HEAD_RECORDS, isBlank, noteTitle, Table } from './table.js';
+import type { RowBatch } from './types.js';
+
+/** Excel stores 0.1 + 0.2 to 17 digits, and shows 15. */
+const shownNumber = (stored: string): string =>
+  /^-?\d+$/.test(stored) ? stored : String(Number(Number(stored).toPrecision(15)));
+
+/** Every cell is text, so that a sheet scores as the CSV saved from it does. */
+function fieldOf(value: unknown): string {
+  if (typeof value === 'string') return value.replace(/\r\n?/g, '\n');
+  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
+  if (!(value instanceof Date)) return '';
+  // A time is stored as a fraction of a day, which can fall just short of its second.
+  const moment = new Date(Math.round(value.getTime() / 1000) * 1000);
+  const [day, time] = moment.toISOString().slice(0, -5).split('T') as [string, string];
+  if (day < '1900') return time;
+  return time === '00:00:00' ? day : `${day} ${time}`;
+}
+
+async function readSheets(sink: RowSink) {
+  if ((await stat(sink.path)).size > MAX_WORKBOOK_BYTES) {
+    const message = `This workbook is over the limit of ${MAX_WORKBOOK_BYTES / 1e6} MB.`;
+    throw sink.failure('workbook-too-large', `${message} Save it as CSV UTF-8.`);
+  }
+  const bytes = await readFile(sink.path);
+  try {
+    return await readWorkbook(bytes, { trim: false, parseNumber: shownNumber });
+  } catch (error) {
+    const advice = 'Save it as .xlsx with no password, or as CSV UTF-8.';
+    const message = `This is not a readable workbook (${messageOf(error)}). ${advice}`;
+    throw sink.failure('invalid-workbook', message);
+  }
+}
+
+/** The rows of the first sheet that has any cells. */
+export async function* workbookRows(sink: RowSink): AsyncGenerator<RowBatch> {
+  const [first, ...others] = (await readSheets(sink)).filter(({ data }) => data.length > 0);
+  if (!first) return;
+  if (others.length > 0) {
+    const unread = others.map(({ sheet }) => `"${sheet}"`).join(', ');
+    const message = `Only the sheet "${first.sheet}" is read, not ${unread}. To use another, move it to the front.`;
+    sink.notice('warning', 'sheets-skipped', message);
+  }
+
+  const header = findHeader(first.data.slice(0, HEAD_RECORDS).map((row) => row.map(fieldOf)));
+  let table: Table | undefined;
+  for (const [index, values] of first.data.entries()) {
+    const fields = values.map(fieldOf);
+    const line = index + 1;
+    if (line % BATCH_ROWS === 0) yield sink.take(table?.locate);
+    if (isBlank(fields)) continue;
+    if (table) {
+      table.add(fields, line);
+    } else if (index >= header) {
+      const positions = fields.map((_, at) => ({ line, column: at + 1 }));
+      table = new Table(sink, fields, positions);
+    } else {
+      noteTitle(sink, line);
+    }
+  }
+  yield sink.take(table?.locate);
+}
