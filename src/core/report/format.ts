@@ -1,5 +1,6 @@
 // Figures in words, the same in the terminal, the editor and exports.
 import type { Usage } from '../models/types.js';
+import type { Estimate } from '../run/estimate.js';
 import { boundsOf } from '../run/grading.js';
 import type { Choice, Outcome } from '../run/outcome.js';
 import type { Condition, Metric, Scale } from '../run/plan.js';
@@ -89,6 +90,19 @@ export function usageLine(usage: Usage): string {
   const thinking = thinking_tokens > 0 ? ` (${formatCount(thinking_tokens)} thinking)` : '';
   const tokens = `${formatCount(input_tokens)} tokens in, ${formatCount(output_tokens)} out${thinking}`;
   return [counted(calls, 'call'), counted(cache_hits, 'cache hit'), tokens].join(' · ');
+}
+
+export function estimateLine(estimate: Estimate): string {
+  const { calls, cached, inputTokens, outputTokens, cost, upperBound } = estimate;
+  const tokens = `about ${formatCount(inputTokens)} tokens in and ${formatCount(outputTokens)} out`;
+  return [
+    `${upperBound && calls > 0 ? 'up to ' : ''}${counted(calls, 'new call')}`,
+    ...(cached > 0 ? [`${formatCount(cached)} cached`] : []),
+    ...(calls > 0 ? [tokens] : []),
+    ...(cost === undefined
+      ? []
+      : [`cost about ${cost < 1 ? cost.toPrecision(2) : cost.toFixed(2)}`]),
+  ].join(' · ');
 }
 
 export function thresholdLine({ key, condition, value, verdict }: ThresholdResult): string {

@@ -58,3 +58,8 @@ export function binOf(bins: readonly Bin[], grade: number): number {
   while (index > 0 && grade < (bins[index] as Bin).from - TOLERANCE) index--;
   return index;
 }
+
+export function isOnScale(score: number, scale: Scale): boolean {
+  if (scale.kind === 'range') return score >= scale.min && score <= scale.max;
+  return gradesOf(scale)?.includes(score) === true;
+}

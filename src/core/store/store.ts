@@ -2,6 +2,8 @@ import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path';
 import { problemError } from '../problem.js';
 import type { Workspace } from '../workspace.js';
+import { holdsTrackedFiles } from './git.js';
+import { ReplyCache } from './reply-cache.js';
 import { writeFailure } from './log.js';
 import type { RunManifest } from './manifest.js';
 import { RunFolder } from './run-folder.js';
@@ -42,6 +44,17 @@ export class Store {
     } catch (error) {
       throw writeFailure(this.folder, error);
     }
+  }
+
+  /** A pull request could forge verdicts in a store that git tracks, so none is reused from it. */
+  isTracked(): Promise<boolean> {
+    return holdsTrackedFiles(this.folder);
+  }
+
+  /** An `empty` cache knows only what is put in it from now on. */
+  async openCache({ folder = this.cacheFolder, empty = false } = {}): Promise<ReplyCache> {
+    await this.create();
+    return ReplyCache.open(folder, { trusted: !empty && !(await this.isTracked()) });
   }
 
   /** Newest first. */
