@@ -1,3 +1,4 @@
+import { DatasetScans } from '../core/dataset/scans.js';
 import type { Transport } from '../core/models/types.js';
 import type { Workspace } from '../core/workspace.js';
 import type { Remote } from './channel.js';
@@ -8,6 +9,7 @@ const applyEdit = (before: string, { offset, length, text }: BufferEdit) =>
 
 /** What the engine's services share. */
 export class EngineContext {
+  readonly scans = new DatasetScans();
   private unsaved: Record<string, string> = {};
 
   constructor(private readonly host: Remote<Host>) {}

@@ -17,18 +17,18 @@ export interface RelayedRequest {
   method: string;
   headers: [string, string][];
   redirect: Request['redirect'];
-  body?: Uint8Array;
+  body?: Uint8Array<ArrayBuffer>;
 }
 
 export interface RelayedResponse {
   status: number;
   statusText: string;
   headers: [string, string][];
-  body: Uint8Array;
+  body: Uint8Array<ArrayBuffer>;
 }
 
 export interface Host {
-  workspace(path: string): { workspace: Workspace; buffers: BufferChanges };
+  workspace(path: string): Promise<{ workspace: Workspace; buffers: BufferChanges }>;
   environment(): Promise<Transport['env']>;
   fetch(request: RelayedRequest, signal: AbortSignal): Promise<RelayedResponse>;
   listEditorModels(): Promise<string[]>;

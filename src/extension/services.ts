@@ -11,6 +11,7 @@ import type { RunManifest } from '../core/store/manifest.js';
 import type { Remote } from '../engine/channel.js';
 import type { Engine } from '../engine/main.js';
 import { EngineProcess } from './host/engine-process.js';
+import { ModelEnvironment } from './host/environment.js';
 import { createHost } from './host/host.js';
 import { UnsavedBuffers } from './host/unsaved-buffers.js';
 import { showProblems } from './problems.js';
@@ -44,13 +45,22 @@ export function createServices(context: ExtensionContext): Services {
   const selection = new DatasetSelection(context.workspaceState);
   const workspaces = new Workspaces(context, selection);
   const buffers = new UnsavedBuffers(() => true);
+  const environment = new ModelEnvironment(context.secrets);
   const runChanges = new EventEmitter<RunsChange>();
   const engineProcess = new EngineProcess(
     context.asAbsolutePath('dist/engine.js'),
-    () => createHost(workspaces, buffers, context.secrets),
+    () => createHost(workspaces, buffers, environment),
     log,
   );
-  context.subscriptions.push(engineProcess, runChanges, buffers, workspaces, selection, log);
+  context.subscriptions.push(
+    engineProcess,
+    environment,
+    runChanges,
+    buffers,
+    workspaces,
+    selection,
+    log,
+  );
 
   return {
     context,

@@ -40,7 +40,7 @@ export class Workspaces implements Disposable {
       trusted: workspace.isTrusted,
       consented: this.consented,
       settings: {
-        judge: settings.get<string>('judge') || process.env.EVALPAD_JUDGE || undefined,
+        judge: settings.get<string>('judge') || undefined,
         samplingCount: settings.get<number | null>('samplingCount') ?? undefined,
         // The editor wraps an object setting in a proxy, which cannot be cloned.
         prices: JSON.parse(

@@ -1,20 +1,23 @@
-import type { SecretStorage } from 'vscode';
 import type { Host } from '../../engine/host.js';
 import type { Workspaces } from '../workspaces.js';
 import { editorModels } from './editor-models.js';
-import { modelEnvironment } from './environment.js';
+import type { ModelEnvironment } from './environment.js';
 import type { UnsavedBuffers } from './unsaved-buffers.js';
 
 /** Serves one engine process. */
 export function createHost(
   workspaces: Workspaces,
   buffers: UnsavedBuffers,
-  secrets: SecretStorage,
+  environment: ModelEnvironment,
 ): Host {
   buffers.reset();
   return {
-    workspace: (path) => ({ workspace: workspaces.of(path), buffers: buffers.takeChanges() }),
-    environment: () => modelEnvironment(secrets),
+    async workspace(path) {
+      const workspace = workspaces.of(path);
+      workspace.settings.judge ??= await environment.defaultJudge();
+      return { workspace, buffers: buffers.takeChanges() };
+    },
+    environment: () => environment.variables(),
     listEditorModels: () => editorModels.list(),
     askEditorModel: (request, signal) => editorModels.generate(request, signal),
 
