@@ -1,5 +1,5 @@
 import { LosslessNumber, stringify } from 'lossless-json';
-import { depthChange, forEachToken, replaceTokens } from './json-tokens.js';
+import { depthChange, forEachToken, replaceNumbers } from './json-tokens.js';
 import { MAX_DEPTH } from './limits.js';
 import type { Cell, Cells } from './types.js';
 
@@ -19,9 +19,7 @@ export function parseCell(json: string): Cell {
   const cell = JSON.parse(json) as Cell;
   if (!RESPELLED_NUMBER.test(json)) return cell;
   // One parser reads both texts, so repeated keys and `__proto__` come out the same in each.
-  const quoted = replaceTokens(json, (token) =>
-    /^[-\d]/.test(token) && isRespelled(token) ? `"${token}"` : token,
-  );
+  const quoted = replaceNumbers(json, (number) => (isRespelled(number) ? `"${number}"` : number));
   return quoted.length === json.length ? cell : withSpellings(cell, JSON.parse(quoted) as Cell);
 }
 

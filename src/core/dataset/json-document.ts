@@ -98,6 +98,7 @@ export class JsonDocumentParser implements TextParser {
         if (token !== ',') throw invalid('a comma or ] is expected after a row', start);
         return commit(end, 'row-or-end');
       }
+      commit(start, place);
       open = { ...positionOf(start), offset: start };
       if (place === 'start') {
         place = token === '{' && this.mayHoldRows ? 'holder' : 'next-object';

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf } from '../problem.js';
 import { isCells, parseCell } from './cells.js';
-import { replaceTokens } from './json-tokens.js';
+import { replaceNumbers } from './json-tokens.js';
 import type { RowSink } from './row-sink.js';
 import { positionIn, type Excerpt } from './positions.js';
 import type { Cell, Locate } from './types.js';
@@ -10,7 +10,7 @@ const CAUSES: Record<string, string> = {
   InvalidSymbol: 'keys and text need double quotes, and the only words are true, false and null',
   InvalidNumberFormat: 'a number is malformed',
   UnexpectedEndOfNumber: 'a number is malformed',
-  PropertyNameExpected: 'a key in double quotes is expected',
+  PropertyNameExpected: 'a key in double quotes is expected after { or a comma',
   ValueExpected: 'a value is expected',
   ColonExpected: 'a colon is expected',
   CommaExpected: 'a comma is expected, or a quote inside text needs a backslash',
@@ -72,9 +72,9 @@ function parseRow(json: string): Cell {
   try {
     return parseCell(json);
   } catch (error) {
-    if (!json.includes('NaN')) throw error;
+    if (error instanceof RangeError || !json.includes('NaN')) throw error;
     // Python writes a missing value as NaN.
-    return parseCell(replaceTokens(json, (token) => (token === 'NaN' ? 'null' : token)));
+    return parseCell(replaceNumbers(json, (number) => (number === 'NaN' ? 'null' : number)));
   }
 }
 

@@ -11,17 +11,14 @@ export function forEachToken(
   }
 }
 
-export function replaceTokens(json: string, replace: (token: string) => string): string {
-  let result = '';
-  let copied = 0;
-  forEachToken(json, (start, end) => {
-    const token = json.slice(start, end);
-    const replacement = replace(token);
-    if (replacement === token) return;
-    result += json.slice(copied, start) + replacement;
-    copied = end;
+/** Replaces each number or NaN that is outside text. Common rows need it, so it skips the scanner. */
+export function replaceNumbers(json: string, replace: (number: string) => string): string {
+  let isInText = false;
+  return json.replace(/\\.|"|NaN|-?\d[\d.eE+-]*/g, (found) => {
+    if (found !== '"') return isInText ? found : replace(found);
+    isInText = !isInText;
+    return found;
   });
-  return result + json.slice(copied);
 }
 
 export function depthChange(character: string | undefined): number {

@@ -1,42 +1,9 @@
 // What CSV and workbooks share: records of text, one of which is the header.
 import type { Position } from '../problem.js';
 import { setCell } from './cells.js';
+import { isBlank, isFilled } from './header.js';
 import type { RowSink } from './row-sink.js';
 import type { Cells, Locate } from './types.js';
-
-/** The header is looked for among this many records. */
-export const HEAD_RECORDS = 50;
-
-const USUAL_COLUMN =
-  /^(?:prompt|response|reference|prediction|source|context|question|query|answer|input|output|text)$/i;
-
-const isFilled = (field: string): boolean => field.trim() !== '';
-
-export const isBlank = (fields: string[]): boolean => !fields.some(isFilled);
-
-/** The index of the header: the first record that is not blank or part of a title. */
-export function findHeader(records: string[][]): number {
-  const widths = records.map((fields) => fields.filter(isFilled).length);
-  const first = widths.findIndex((width) => width > 0);
-  const widest = Math.max(...widths);
-  for (let index = first; index >= 0 && index < records.length; index++) {
-    const fields = records[index]!;
-    const width = widths[index]!;
-    if (width === 0) continue;
-    if (fields.some((field) => USUAL_COLUMN.test(field.trim()))) return index;
-    // pandas writes its index as a first column with no name.
-    if (widest === 2 && fields.length === 2 && !isFilled(fields[0]!)) return index;
-    if (width === 1 || fields[0]!.startsWith('#')) continue;
-    // Notes such as "Exported by, Ana" are narrower than the table, and a blank row follows them.
-    const next = widths.findIndex((other, at) => at > index && other > width);
-    const isNote = next > 0 && widths[next - 1] === 0 && namesColumns(records[next]!);
-    if (!isNote) return index;
-  }
-  return first;
-}
-
-const namesColumns = (fields: string[]): boolean =>
-  fields.filter(isFilled).every((field) => /^\s*[\p{L}_][^\n.?!]{0,60}$/u.test(field));
 
 export class Table {
   private readonly names: string[];

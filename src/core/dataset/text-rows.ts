@@ -36,6 +36,10 @@ export async function* textRows(
   let pending = '';
   let wanted = CHUNK_LENGTH / 4;
   let endedInReturn = false;
+  const start = () => {
+    if (!pending.startsWith('```')) return choose(pending, sink);
+    throw sink.failure('code-fence', 'Remove the lines of ``` from around the data.', 1);
+  };
 
   for await (const chunk of chunks) {
     // Line breaks become \n, inside cells too, so a score does not depend on who saved the file.
@@ -44,7 +48,7 @@ export async function* textRows(
     pending += text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
     if (pending.length < wanted) continue;
 
-    parser ??= choose(pending, sink);
+    parser ??= start();
     const { consumed, locate } = parser.parse(pending, false);
     pending = pending.slice(consumed);
     yield sink.take(locate);
@@ -54,6 +58,6 @@ export async function* textRows(
     // Trying an unfinished row again only once it has doubled keeps the time linear.
     wanted = Math.min(2 * pending.length, MAX_ROW_LENGTH + 1);
   }
-  parser ??= choose(pending, sink);
+  parser ??= start();
   yield sink.take(parser.parse(pending, true).locate);
 }

@@ -1,9 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import readWorkbook from 'read-excel-file/node';
 import { messageOf } from '../problem.js';
+import { findHeader, hasUsualColumn, HEAD_RECORDS, isBlank, isFilled } from './header.js';
 import { BATCH_ROWS, MAX_WORKBOOK_BYTES } from './limits.js';
 import type { RowSink } from './row-sink.js';
-import { findHeader, HEAD_RECORDS, isBlank, noteTitle, Table } from './table.js';
+import { noteTitle, Table } from './table.js';
 import type { RowBatch } from './types.js';
 
 /** Excel stores 0.1 + 0.2 to 17 digits, and shows 15. */
@@ -18,7 +19,8 @@ function fieldOf(value: unknown): string {
   // A time is stored as a fraction of a day, which can fall just short of its second.
   const moment = new Date(Math.round(value.getTime() / 1000) * 1000);
   const [day, time] = moment.toISOString().slice(0, -5).split('T') as [string, string];
-  if (day < '1900') return time;
+  // A time of day falls on the workbook's day zero, which is in 1904 on older Macs.
+  if (day < '1900' || (day === '1904-01-01' && time !== '00:00:00')) return time;
   return time === '00:00:00' ? day : `${day} ${time}`;
 }
 
@@ -37,19 +39,31 @@ async function readSheets(sink: RowSink) {
   }
 }
 
-/** The rows of the first sheet that has any cells. */
-export async function* workbookRows(sink: RowSink): AsyncGenerator<RowBatch> {
-  const [first, ...others] = (await readSheets(sink)).filter(({ data }) => data.length > 0);
-  if (!first) return;
-  if (others.length > 0) {
-    const unread = others.map(({ sheet }) => `"${sheet}"`).join(', ');
-    const message = `Only the sheet "${first.sheet}" is read, not ${unread}. To use another, move it to the front.`;
-    sink.notice('warning', 'sheets-skipped', message);
+/** A cover sheet may come first, so the header decides which sheet holds the dataset. */
+async function chooseSheet(sink: RowSink) {
+  const sheets = (await readSheets(sink))
+    .filter(({ data }) => data.length > 0)
+    .map(({ sheet: name, data }) => {
+      const head = data.slice(0, HEAD_RECORDS).map((values) => values.map(fieldOf));
+      const header = findHeader(head);
+      return { name, data, header, names: head[header]?.filter(isFilled) ?? [] };
+    });
+  const chosen =
+    sheets.find(({ names }) => hasUsualColumn(names)) ??
+    sheets.find(({ names }) => names.length > 1) ??
+    sheets[0];
+  if (sheets.length > 1) {
+    const unread = sheets.filter((sheet) => sheet !== chosen).map(({ name }) => `"${name}"`);
+    const message = `Only the sheet "${chosen!.name}" is read, not ${unread.join(', ')}.`;
+    sink.notice('warning', 'sheets-skipped', `${message} Save another as a file of its own.`);
   }
+  return chosen ?? { data: [], header: 0 };
+}
 
-  const header = findHeader(first.data.slice(0, HEAD_RECORDS).map((row) => row.map(fieldOf)));
+export async function* workbookRows(sink: RowSink): AsyncGenerator<RowBatch> {
+  const { data, header } = await chooseSheet(sink);
   let table: Table | undefined;
-  for (const [index, values] of first.data.entries()) {
+  for (const [index, values] of data.entries()) {
     const fields = values.map(fieldOf);
     const line = index + 1;
     if (line % BATCH_ROWS === 0) yield sink.take(table?.locate);
