@@ -1,6 +1,7 @@
 // Application Default Credentials, for every call to Google Cloud.
-import type { GoogleAuth } from 'google-auth-library';
+import type { GoogleAuth, JWTInput } from 'google-auth-library';
 import { messageOf, problemError } from '../problem.js';
+import { readText } from '../text-file.js';
 import { CallError } from './call-error.js';
 import type { Destination } from './destination.js';
 import { SIGN_IN } from './google-advice.js';
@@ -10,6 +11,7 @@ import { providerFetch } from './provider-fetch.js';
 import type { Transport } from './types.js';
 
 const SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
+const SIGN_IN_TIMEOUT_MS = 15_000;
 
 /** A fetch for Google Cloud that signs each request, and throws as `providerFetch` does. */
 export function googleFetch(destination: Destination, transport: Transport): typeof fetch {
@@ -32,6 +34,8 @@ async function loadAuth({ project }: Destination, transport: Transport): Promise
       method,
       headers: Object.fromEntries(new Headers(headers)),
       body: body && (await new Response(body).text()),
+      // Every call waits for the same token, so their own timeouts would not end this request.
+      signal: AbortSignal.timeout(SIGN_IN_TIMEOUT_MS),
     };
     const response = await transport.fetch(url, init).catch((error: unknown) => {
       throw connectionFailure(url, error);
@@ -43,18 +47,19 @@ async function loadAuth({ project }: Destination, transport: Transport): Promise
   const retryConfig = { retry: 0, noResponseRetries: 0 };
   const clientOptions = { transporterOptions: { fetchImplementation, retryConfig } };
 
-  // The library does not hand its options on to the source of impersonated credentials.
+  // The library hands these options on neither to the source of impersonated credentials nor to
+  // the token exchange of federated ones.
   class RelayedAuth extends GoogleAuth {
     override fromJSON(...[json, options]: Parameters<GoogleAuth['fromJSON']>) {
-      return super.fromJSON(json, { ...options, ...clientOptions });
+      const client = super.fromJSON(json, { ...options, ...clientOptions });
+      const { stsCredential } = client as { stsCredential?: { transporter: unknown } };
+      if (stsCredential) stsCredential.transporter = client.transporter;
+      return client;
     }
   }
-  return new RelayedAuth({
-    scopes: SCOPE,
-    projectId: project,
-    keyFilename: setting(transport.env, 'GOOGLE_APPLICATION_CREDENTIALS'),
-    clientOptions,
-  });
+  const file = setting(transport.env, 'GOOGLE_APPLICATION_CREDENTIALS');
+  const credentials = file ? (JSON.parse(await readText(file)) as JWTInput) : undefined;
+  return new RelayedAuth({ scopes: SCOPE, projectId: project, credentials, clientOptions });
 }
 
 function signInFailure(error: unknown): Error {

@@ -3,6 +3,9 @@ import type { Destination } from './destination.js';
 import { connectionFailure, httpFailure } from './http-failure.js';
 import type { Transport } from './types.js';
 
+/** Local servers are often given a dummy key such as "x", which any message may contain. */
+const SHORTEST_SECRET = 7;
+
 export type AuthHeaders = Record<string, string>;
 
 /**
@@ -30,8 +33,9 @@ export function providerFetch(
     }
     if (response.ok) return alreadyRead(response, text, url);
     // Some servers quote the key that they refuse.
-    const secret = destination.key ?? auth.authorization?.replace('Bearer ', '');
-    throw httpFailure(destination, response, secret ? text.replaceAll(secret, '[key]') : text);
+    const secret = destination.key ?? auth.authorization?.replace('Bearer ', '') ?? '';
+    if (secret.length >= SHORTEST_SECRET) text = text.replaceAll(secret, '[key]');
+    throw httpFailure(destination, response, text);
   };
 }
 

@@ -1,16 +1,14 @@
-// Replies are kept in logs, one for each writer and model. A log's first line names the model, and
-// each later one is `[key, time, reply]`. Only their places are held in memory.
-import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { readdir, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { forEachLine, LogWriter, readLog } from './log.js';
+import { stat } from 'node:fs/promises';
+import { LogWriter } from './log.js';
 import { LENGTH, LOG, OFFSET, ReplyIndex, TIME } from './reply-index.js';
+import { hashOf, logsIn, modelOf, newLogPath, placesIn, removeLog } from './reply-log.js';
 
-const KEY_LENGTH = 32;
-const HASH_LENGTH = 12;
-const TIME_START = '["",'.length + KEY_LENGTH;
+export { replyKey } from './reply-log.js';
+
 const OPEN_LOGS = 16;
+/** Logs are read this many at a time. */
+const READERS = 8;
 
 export interface CachedModel {
   model: string;
@@ -18,13 +16,7 @@ export interface CachedModel {
   bytes: number;
 }
 
-/** The key under which the reply to any JSON value is stored. */
-export function replyKey(identity: unknown): string {
-  return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, KEY_LENGTH);
-}
-
-const hashOf = (key: string) => parseInt(key.slice(0, HASH_LENGTH), 16);
-
+/** Replies by key. Only their places are held in memory, and the newest for a key counts. */
 export class ReplyCache {
   private readonly index = new ReplyIndex();
   private readonly logs: string[] = [];
@@ -36,9 +28,13 @@ export class ReplyCache {
   /** What an untrusted folder already holds may be forged, and is never read. */
   static async open(folder: string, { trusted = true } = {}): Promise<ReplyCache> {
     const cache = new ReplyCache(folder);
-    for (const path of trusted ? await logsIn(folder) : []) {
-      await indexLog(path, cache.index, cache.logs.push(path) - 1);
-    }
+    const unread = trusted ? await logsIn(folder) : [];
+    const read = async () => {
+      for (let path; (path = unread.pop());) {
+        cache.index.add(await placesIn(path), cache.logs.push(path) - 1);
+      }
+    };
+    await Promise.all(Array.from({ length: READERS }, read));
     return cache;
   }
 
@@ -79,7 +75,7 @@ export class ReplyCache {
   }
 
   private startLog(model: string) {
-    const writer = new LogWriter(join(this.folder, `${randomUUID()}.jsonl`));
+    const writer = new LogWriter(newLogPath(this.folder));
     const header = Buffer.from(`${JSON.stringify({ model })}\n`);
     writer.append(header);
     const target = { writer, log: this.logs.push(writer.path) - 1, size: header.length };
@@ -101,39 +97,13 @@ export class ReplyCache {
   }
 }
 
-async function logsIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(() => []);
-  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
-}
-
-async function indexLog(path: string, index: ReplyIndex, log: number): Promise<void> {
-  for await (const { bytes, offset } of readLog(path)) {
-    const rows: number[] = [];
-    forEachLine(bytes, (start, end) => {
-      const head = bytes.toString('latin1', start + 2, start + TIME_START + 16);
-      const hash = hashOf(head);
-      const time = parseInt(head.slice(TIME_START - 2));
-      if (hash >= 0 && time > 0) rows.push(hash, time, offset + start, end - start, log);
-    });
-    index.add(rows);
-  }
-}
-
-async function modelOf(path: string): Promise<string> {
-  for await (const { bytes } of readLog(path)) {
-    const header = /^\{"model":("(?:[^"\\]|\\["\\])*")\}\n/.exec(bytes.toString('utf8', 0, 2048));
-    return header ? (JSON.parse(header[1]!) as string) : '';
-  }
-  return '';
-}
-
 /** What is stored for each model, by name. */
 export async function inspectCache(folder: string): Promise<CachedModel[]> {
   const models = new Map<string, { index: ReplyIndex; bytes: number }>();
   for (const path of await logsIn(folder)) {
     const model = await modelOf(path);
     const entry = models.get(model) ?? { index: new ReplyIndex(), bytes: 0 };
-    await indexLog(path, entry.index, 0);
+    entry.index.add(await placesIn(path));
     entry.bytes += (await stat(path)).size;
     models.set(model, entry);
   }
@@ -147,7 +117,7 @@ export async function inspectCache(folder: string): Promise<CachedModel[]> {
 export async function clearCache(folder: string, model?: string): Promise<CachedModel[]> {
   const stored = await inspectCache(folder);
   for (const path of await logsIn(folder)) {
-    if (model === undefined || model === (await modelOf(path))) await rm(path, { force: true });
+    if (model === undefined || model === (await modelOf(path))) await removeLog(path);
   }
   return stored.filter((each) => model === undefined || each.model === model);
 }

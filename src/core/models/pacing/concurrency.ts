@@ -7,6 +7,7 @@ const LEAST_SAMPLES = 8;
 /** Latency this far above the best seen means that calls are queueing at the server. */
 const QUEUEING = Math.log(1.5);
 const CUT = 0.6;
+const CAREFUL_GROWTH = 1.25;
 
 /**
  * How many calls may be in flight. More calls at the same latency are more throughput, so the limit
@@ -40,7 +41,8 @@ export class Concurrency {
     this.beforeCut = undefined;
     this.best = Math.min(this.best, latency + doubt);
     if (latency - doubt < this.best + QUEUEING) {
-      this.change(this.wasFull ? this.limit * this.growth : this.limit, now);
+      const growth = latency < this.best + QUEUEING / 2 ? this.growth : CAREFUL_GROWTH;
+      this.change(this.wasFull ? this.limit * growth : this.limit, now);
     } else if (this.limit === LEAST || (beforeCut && latency - doubt > beforeCut.latency)) {
       // Fewer calls did not help, so the calls themselves have become slower.
       this.best = latency + doubt;
@@ -52,7 +54,7 @@ export class Concurrency {
   }
 
   cut(now: number): void {
-    this.growth = 1.25;
+    this.growth = CAREFUL_GROWTH;
     this.change(Math.floor(this.limit * CUT), now);
   }
 

@@ -1,9 +1,8 @@
 import type { CallError } from '../call-error.js';
+import { Quota } from './quota.js';
 
 const SECOND = 1000;
 const LONGEST_PAUSE = 15 * SECOND;
-/** Calls are spaced a little under a known quota, as they do not arrive exactly as they leave. */
-const MARGIN = 0.97;
 /** This many neighbouring calls do not fail by chance. */
 const REFUSED_IN_A_ROW = 3;
 const FAILED_IN_A_ROW = 8;
@@ -24,9 +23,8 @@ export class Throttle {
   private pauses = 0;
   /** The refusal that began the present pause. */
   private refusal?: Start;
-  /** Calls a second that the server took before it refused, trusted for a while and then tested. */
-  private quota?: { rate: number; trustedUntil: number };
-  private trust = SECOND;
+  private learnedAt = -Infinity;
+  private readonly quota = new Quota();
 
   constructor(
     private readonly qps: number,
@@ -39,7 +37,7 @@ export class Throttle {
   }
 
   start(now: number): Start {
-    const gap = SECOND / Math.min(this.qps, this.quotaRate(now));
+    const gap = SECOND / Math.min(this.qps, this.quota.rate(now));
     // A timer that is a little late does not push back every call after it.
     this.nextAt = Math.max(this.nextAt, now - Math.min(gap / 4 + 2, 10)) + gap;
     if (this.starts.length > 2 * REMEMBERED) this.starts.splice(0, REMEMBERED);
@@ -66,7 +64,7 @@ export class Throttle {
         pause ??= Math.min(SECOND * 2 ** this.pauses, LONGEST_PAUSE);
         this.probing = this.pauses++ > 0;
       }
-      if (throttled && this.quota) pause ??= 0;
+      if (throttled && this.quota.isKnown) pause ??= 0;
       if (throttled && pause !== undefined) this.refusal = start;
     }
     if (pause !== undefined) this.pausedUntil = Math.max(this.pausedUntil, now + pause);
@@ -85,34 +83,23 @@ export class Throttle {
     return last - first + 1;
   }
 
-  private quotaRate(now: number): number {
-    if (!this.quota) return Infinity;
-    const { rate, trustedUntil } = this.quota;
-    const doublings = Math.max(0, now - trustedUntil) / (2 * SECOND);
-    if (doublings > 4) this.quota = undefined;
-    return rate * MARGIN * 2 ** doublings;
-  }
-
   /** Runs when a pause ends, by which time every refusal of the same moment is in. */
   private learn(refusal: Start, now: number): void {
     const isTaken = (start: Start) => start.failure?.kind !== 'throttled';
     const later = this.starts.slice(this.starts.lastIndexOf(refusal));
     const takenLater = later.filter(isTaken).length;
     const refused = later.length - takenLater;
-    const rate = this.starts.filter(
+    const taken = this.starts.filter(
       (each) => each.at > refusal.at - SECOND && isTaken(each),
     ).length;
-    const isChance = takenLater > refused + 1;
+    // Calls do not arrive in order, so a first refusal is put down to a quota whatever came after it.
+    const isChance = takenLater > refused + 1 && now - this.learnedAt < LONGEST_PAUSE;
     if (!isChance && refused >= REFUSED_IN_A_ROW) this.onOverload();
 
     // A long pause means a quota by the minute, which a burst and a wait use up as well as spacing.
-    const isBySecond = now - refusal.at < 5 * SECOND && rate > 0;
-    const known = this.quota?.rate;
-    const isConfirmed = known !== undefined && rate > 0.8 * known && rate < 1.5 * known;
-    const isRefuted = known !== undefined && rate <= 0.8 * known;
-    this.trust = isConfirmed ? Math.min(this.trust * 6, 60 * SECOND) : 2 * SECOND;
-    this.quota =
-      isChance || isRefuted || !isBySecond ? undefined : { rate, trustedUntil: now + this.trust };
+    if (isChance || taken === 0 || now - refusal.at > 5 * SECOND) this.quota.forget();
+    else this.quota.refused(refusal.at, taken, now);
+    this.learnedAt = now;
     this.refusal = undefined;
   }
 }
