@@ -1,7 +1,7 @@
 // All times here are simulated.
 import assert from 'node:assert/strict';
 import { CallError } from '../../src/core/models/call-error.js';
-import { Outage } from '../../src/core/models/pacing/pacer.js';
+import { Outage } from '../../src/core/models/outage.js';
 import { quotas, seeded, simulate, simulatedClock, throttled } from './simulation.js';
 
 const serverError = () => new CallError('transient', '500');
@@ -93,6 +93,12 @@ describe('pacing under a quota that the client is not told', () => {
     });
   }
 
+  it('lets calls wait their turn for longer than the retry timeout', async () => {
+    const fits = quotas.fixed(10, 60_000);
+    const fault = ({ now }) => !fits(now) && throttled(30_000);
+    assertAllAnswered(await simulate({ calls: 200, pacing: { concurrency: 200 }, fault }));
+  });
+
   it('speeds up again once the quota is lifted', async () => {
     const fits = quotas.sliding(20, 1000);
     const fault = ({ now }) => now < 10_000 && !fits(now) && throttled(1000);
@@ -150,6 +156,15 @@ describe('retrying', () => {
     const run = await simulate({ fault: ({ call }) => call === 999 && hangs-- > 0 && 'hang' });
     assertAllAnswered(run);
     below(run.seconds, 9);
+  });
+
+  it('does so in a run of ten calls too', async () => {
+    let hangs = 1;
+    const run = await simulate({
+      calls: 10,
+      fault: ({ call }) => call === 9 && hangs-- > 0 && 'hang',
+    });
+    below(run.seconds, 7);
   });
 
   it('gives a call that is merely slow more time on later tries', async () => {

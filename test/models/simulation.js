@@ -1,6 +1,7 @@
 // The pacer against model servers that exist only as arithmetic, on a clock that jumps.
 import { CallError } from '../../src/core/models/call-error.js';
 import { Pacer } from '../../src/core/models/pacing/pacer.js';
+import { Patience } from '../../src/core/models/pacing/patience.js';
 
 export function simulatedClock() {
   const timers = [];
@@ -77,6 +78,7 @@ export async function simulate(options) {
   const { random } = seeded(calls);
   const run = { starts: [], waits: [], faults: 0, abandoned: 0, mostInFlight: 0, clock };
   const pacer = new Pacer({ pacing, signal, clock, onWait: (wait) => run.waits.push(wait) });
+  const patience = new Patience(pacing);
   const freeAt = Array(Math.min(slots, 1000)).fill(0);
   let inFlight = 0;
 
@@ -100,7 +102,7 @@ export async function simulate(options) {
   }
 
   const all = Array.from({ length: calls }, (_, call) =>
-    pacer.run((attempt) => serve(call, attempt), options.priority?.(call)),
+    pacer.run((attempt) => serve(call, attempt), patience, options.priority?.(call)),
   );
   const results = await clock.until(Promise.allSettled(all));
   const errors = results.flatMap(({ reason }) => reason ?? []);

@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
-import { problemError, type ProblemError } from '../problem.js';
 import { replyKey, type ReplyCache } from '../store/reply-cache.js';
-import { loadAdapter } from './adapters/adapter.js';
+import { loadAdapter, type Adapter } from './adapters/adapter.js';
 import { CallError } from './call-error.js';
 import { destinationOf, requireSetUp, type Destination } from './destination.js';
 import { Embedder } from './embedder.js';
 import { Generator } from './generator.js';
-import { addressVariable } from './names.js';
-import { Outage, Pacer } from './pacing/pacer.js';
+import { Outage, outageProblem } from './outage.js';
+import { Pacer } from './pacing/pacer.js';
+import { Patience } from './pacing/patience.js';
 import { Refusals } from './refusals.js';
 import type { Answer, Call, CallOptions, CallResult, ModelRequest, Models } from './types.js';
 import type { Pacing, Reply, Transport, Usage, Wait } from './types.js';
@@ -34,7 +34,13 @@ export interface ModelClientOptions {
 interface Asking<Value> extends Pick<Call<Value>, 'model' | 'request'> {
   /** What the request has in common with those of other rows. */
   settings?: unknown;
-  ask(): Promise<Answer<Value>>;
+  ask(patience: Patience): Promise<Answer<Value>>;
+}
+
+/** What is learned about the calls that share a model and settings. */
+interface Kind {
+  refusals: Refusals;
+  patience: Patience;
 }
 
 /** One run's calls. The first failure that dooms the run rejects every call, with the same error. */
@@ -43,11 +49,10 @@ export class ModelClient implements Models {
   private readonly signal: AbortSignal;
   private readonly destinations = new Map<string, Destination>();
   private readonly pacers = new Map<string, Pacer>();
-  private readonly callers = new Map<
-    string,
-    Promise<{ generator: Generator; embedder: Embedder }>
-  >();
-  private readonly refusals = new Map<string, Refusals>();
+  private readonly adapters = new Map<string, Promise<Adapter>>();
+  private readonly generators = new Map<string, Generator>();
+  private readonly embedders = new Map<string, Embedder>();
+  private readonly kinds = new Map<string, Kind>();
   private readonly inFlight = new Map<string, Promise<CallResult<unknown>>>();
   private stopping?: Promise<void>;
 
@@ -64,12 +69,17 @@ export class ModelClient implements Models {
   }
 
   generate(request: ModelRequest, options: CallOptions): Promise<CallResult<Reply>> {
-    const { model, config, tools } = request;
-    const ask = async () => {
-      const { generator } = await this.caller(model);
-      return this.pacer(model).run((signal) => generator.send(request, signal), options.priority);
+    const { model, config, tools, schema } = request;
+    const ask = async (patience: Patience) => {
+      const adapter = await this.adapter(model);
+      const generator = kept(this.generators, model, () => new Generator(adapter));
+      return this.pacer(model).run(
+        (signal) => generator.send(request, signal),
+        patience,
+        options.priority,
+      );
     };
-    return this.obtain({ model, request, settings: [config, tools], ask }, options);
+    return this.obtain({ model, request, settings: [config, tools, schema], ask }, options);
   }
 
   cached(request: ModelRequest, sample?: number): Reply | undefined {
@@ -77,7 +87,11 @@ export class ModelClient implements Models {
   }
 
   embed(model: string, text: string, options: CallOptions): Promise<CallResult<number[]>> {
-    const ask = async () => (await this.caller(model)).embedder.embed(text);
+    const ask = async (patience: Patience) => {
+      const adapter = await this.adapter(model);
+      const make = () => new Embedder(adapter, this.pacer(model), patience);
+      return kept(this.embedders, model, make).embed(text);
+    };
     return this.obtain({ model, request: { embed: text }, ask }, options);
   }
 
@@ -88,9 +102,9 @@ export class ModelClient implements Models {
   /** Any other request to a provider, paced, retried and cached as replies are. */
   call<Value>(call: Call<Value>, options: CallOptions): Promise<CallResult<Value>> {
     const { model, request } = call;
-    const ask = async () => {
+    const ask = async (patience: Patience) => {
       await this.ready(model);
-      return this.pacer(model).run((signal) => call.send(signal), options.priority);
+      return this.pacer(model).run((signal) => call.send(signal), patience, options.priority);
     };
     return this.obtain({ model, request, ask }, options);
   }
@@ -104,14 +118,13 @@ export class ModelClient implements Models {
     const { sample, fresh, usage } = options;
     const { model, settings } = asking;
     const key = this.key(asking, sample);
-    const refusals = kept(
-      this.refusals,
-      JSON.stringify([model, settings]),
-      () => new Refusals(model),
-    );
+    const kind = kept(this.kinds, JSON.stringify([model, settings]), () => ({
+      refusals: new Refusals(model),
+      patience: new Patience(this.options.pacing ?? {}),
+    }));
     const value = fresh ? undefined : (this.options.cache.get(key) as Value | undefined);
     if (value !== undefined) {
-      refusals.prove();
+      kind.refusals.prove();
       usage.cache_hits++;
       return { value };
     }
@@ -121,7 +134,7 @@ export class ModelClient implements Models {
       if ('value' in result) usage.cache_hits++;
       return result;
     }
-    const result = this.pay(asking, key, refusals, usage);
+    const result = this.pay(asking, key, kind, usage);
     this.inFlight.set(key, result);
     try {
       return await result;
@@ -136,12 +149,12 @@ export class ModelClient implements Models {
   private async pay<Value>(
     asking: Asking<Value>,
     key: string,
-    refusals: Refusals,
+    { refusals, patience }: Kind,
     usage: Usage,
   ): Promise<CallResult<Value>> {
     refusals.began();
     try {
-      const { tokens, ...result } = await asking.ask();
+      const { tokens, ...result } = await asking.ask(patience);
       refusals.prove();
       usage.calls++;
       usage.input_tokens += tokens?.input ?? 0;
@@ -185,34 +198,13 @@ export class ModelClient implements Models {
     return kept(this.pacers, name, () => new Pacer({ pacing, onWait, signal: this.signal }));
   }
 
-  private caller(model: string) {
-    return kept(this.callers, model, async () => {
-      const adapter = await loadAdapter(this.destination(model), this.options.transport);
-      return {
-        generator: new Generator(adapter),
-        embedder: new Embedder(adapter, this.pacer(model)),
-      };
-    });
+  private adapter(model: string): Promise<Adapter> {
+    const { transport } = this.options;
+    return kept(this.adapters, model, () => loadAdapter(this.destination(model), transport));
   }
 }
 
 function kept<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;
-}
-
-function outageProblem({ provider, model }: Destination, { failure }: Outage): ProblemError {
-  const problem = (code: string, advice: string) =>
-    problemError(code, `${failure.message}. ${advice}`, { subject: provider });
-  if (failure.kind === 'unreachable' || failure.kind === 'dropped') {
-    const server = provider === 'ollama' ? '"ollama serve" is running' : 'the server is up';
-    return problem(
-      'unreachable',
-      `Check that ${server}, ${addressVariable(provider)} and any proxy.`,
-    );
-  }
-  const advice = 'for longer than retry_timeout allows. Run again later: stored replies are kept.';
-  return failure.kind === 'throttled'
-    ? problem('quota-spent', `The quota for ${provider}/${model} is spent ${advice}`)
-    : problem('provider-down', `${provider}/${model} has failed ${advice}`);
 }

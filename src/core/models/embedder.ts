@@ -1,6 +1,7 @@
 import type { Adapter } from './adapters/adapter.js';
 import { CallError } from './call-error.js';
 import type { Pacer } from './pacing/pacer.js';
+import type { Patience } from './pacing/patience.js';
 import type { Answer } from './types.js';
 
 /** Well under the tokens that any provider takes in one request. */
@@ -20,6 +21,7 @@ export class Embedder {
   constructor(
     private readonly adapter: Adapter,
     private readonly pacer: Pacer,
+    private readonly patience: Patience,
   ) {}
 
   embed(text: string): Promise<Answer<number[]>> {
@@ -39,7 +41,10 @@ export class Embedder {
   private async send(batch: Asked[]): Promise<void> {
     const texts = batch.map(({ text }) => text);
     try {
-      const answer = await this.pacer.run((signal) => this.adapter.embed(texts, signal));
+      const answer = await this.pacer.run(
+        (signal) => this.adapter.embed(texts, signal),
+        this.patience,
+      );
       const vectors = 'value' in answer ? answer.value : [];
       if (vectors.length !== batch.length || !vectors.every((vector) => vector?.length > 0)) {
         throw new CallError('refused', 'The answer does not hold one embedding for each text');

@@ -1,18 +1,17 @@
 import { CallError } from '../call-error.js';
+import { Outage } from '../outage.js';
 import type { Pacing, Wait } from '../types.js';
 import { systemClock, type Clock } from './clock.js';
 import { Concurrency } from './concurrency.js';
-import { Patience, type Tries } from './patience.js';
+import type { Patience, Tries } from './patience.js';
 import { Throttle, type Start } from './throttle.js';
 
-const DEFAULT_RETRY_TIMEOUT_S = 600;
 const WATCH_INTERVAL = 500;
 /** Shorter waits are ordinary pacing, and are not shown. */
 const NOTICEABLE = 1000;
-/** With this many calls pending, one that got nowhere speaks for them all. */
-const MANY = 8;
 
 interface Job extends Tries {
+  patience: Patience;
   priority: number;
   order: number;
   send(signal: AbortSignal): Promise<unknown>;
@@ -33,19 +32,11 @@ export interface PacerOptions {
   clock?: Clock;
 }
 
-/** A call has failed for as long as it may, and so would the calls behind it. */
-export class Outage extends Error {
-  constructor(readonly failure: CallError) {
-    super(failure.message);
-  }
-}
-
 /** Starts the calls to one destination in the order of asking, as fast as it takes them, and retries. */
 export class Pacer {
   private readonly clock: Clock;
   private readonly concurrency = new Concurrency();
   private readonly throttle: Throttle;
-  private readonly patience: Patience;
   private readonly pending = new Set<Job>();
   private readonly flights = new Set<Flight>();
   /** Calls that may start, in the order in which they will. A retry regains its old place. */
@@ -61,16 +52,28 @@ export class Pacer {
     const { pacing, signal, clock = systemClock } = options;
     this.clock = clock;
     this.throttle = new Throttle(pacing.qps ?? Infinity, () => this.concurrency.cut(clock.now()));
-    this.patience = new Patience((pacing.retryTimeout ?? DEFAULT_RETRY_TIMEOUT_S) * 1000);
     signal.addEventListener('abort', () => this.cancel(signal.reason), { once: true });
   }
 
   /** Rejects with the last CallError once retrying is over, and at once with any other error. */
-  run<Value>(send: (signal: AbortSignal) => Promise<Value>, priority = 0): Promise<Value> {
+  run<Value>(
+    send: (signal: AbortSignal) => Promise<Value>,
+    patience: Patience,
+    priority = 0,
+  ): Promise<Value> {
     return new Promise((resolve, reject) => {
       this.options.signal.throwIfAborted();
       const order = this.asked++;
-      const job: Job = { priority, order, failures: 0, timeouts: 0, send, resolve, reject };
+      const job: Job = {
+        patience,
+        priority,
+        order,
+        failures: 0,
+        timeouts: 0,
+        send,
+        resolve,
+        reject,
+      };
       this.pending.add(job);
       this.enqueue(job);
     });
@@ -128,7 +131,7 @@ export class Pacer {
     const { job, start } = flight;
     const now = this.clock.now();
     this.throttle.answered(start);
-    this.patience.answered(start.at, now);
+    job.patience.answered(start.at, now);
     this.concurrency.answered(start.at, now);
     this.pending.delete(job);
     job.resolve(value);
@@ -149,13 +152,9 @@ export class Pacer {
 
   private retry({ job, start }: Flight, failure: CallError): void {
     const now = this.clock.now();
-    const delay = this.patience.failed(job, failure, now);
+    const delay = job.patience.failed(job, failure, now);
     if (delay === undefined) {
-      const isSilent = !this.patience.hasAnsweredSince(job.failures > 1 ? job.firstAt! : start.at);
-      const isOutage =
-        failure.kind === 'unreachable' ||
-        (failure.kind === 'throttled' && (isSilent || failure.retryAfterMs !== undefined)) ||
-        (isSilent && (this.pending.size > MANY || !this.patience.hasAnsweredSince(-Infinity)));
+      const isOutage = job.patience.isOutage(job, failure, this.pending.size);
       return this.reject(job, isOutage ? new Outage(failure) : failure);
     }
     this.throttle.failed(start, failure, now);
@@ -183,7 +182,7 @@ export class Pacer {
       const now = this.clock.now();
       for (const flight of [...this.flights]) {
         const age = now - flight.start.at;
-        if (age < this.patience.timeout(flight.job)) continue;
+        if (age < flight.job.patience.timeout(flight.job)) continue;
         this.failed(flight, new CallError('timeout', `No answer in ${Math.round(age / 1000)} s`));
         flight.controller.abort();
       }

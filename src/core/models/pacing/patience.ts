@@ -1,10 +1,14 @@
 import type { CallError } from '../call-error.js';
+import type { Pacing } from '../types.js';
 
 const SECOND = 1000;
+const DEFAULT_RETRY_TIMEOUT_S = 600;
 const SHORTEST_TIMEOUT = 5 * SECOND;
 const FIRST_TIMEOUT = 300 * SECOND;
 /** Each try after a timeout may take this many times the usual limit, in case the call is just slow. */
 const TIMEOUT_FACTORS = [1, 1, 2, 2, 4, 8];
+/** More pending calls than this are not just the few that always fail. */
+const MANY = 8;
 const LONGEST_BACKOFF = 30 * SECOND;
 /** How long a server may be out of reach: a moment if it never answered, longer if it may be back. */
 const UNREACHABLE_AT_FIRST = SECOND / 2;
@@ -16,14 +20,18 @@ export interface Tries {
   timeouts: number;
 }
 
-/** How long to wait for an answer, and for how long to try again. */
+/** For one kind of call: how long to wait for an answer, and for how long to try again. */
 export class Patience {
   private answers = 0;
   private slowest = 0;
   private answeredAt = -Infinity;
   private silentSince?: number;
 
-  constructor(private readonly retryTimeout: number) {}
+  private readonly retryTimeout: number;
+
+  constructor({ retryTimeout = DEFAULT_RETRY_TIMEOUT_S }: Pacing) {
+    this.retryTimeout = retryTimeout * SECOND;
+  }
 
   answered(startedAt: number, now: number): void {
     this.answers++;
@@ -34,7 +42,7 @@ export class Patience {
 
   /** Generous while little is known, and then far beyond the slowest answer so far. */
   timeout({ timeouts }: Tries): number {
-    const whileLearning = Math.min(FIRST_TIMEOUT / (this.answers + 1), this.retryTimeout);
+    const whileLearning = Math.min(FIRST_TIMEOUT / (this.answers + 1) ** 2, this.retryTimeout);
     return Math.max(SHORTEST_TIMEOUT, 8 * this.slowest, whileLearning) * TIMEOUT_FACTORS[timeouts]!;
   }
 
@@ -52,10 +60,14 @@ export class Patience {
     }
     const backoff = Math.min((SECOND / 4) * 2 ** tries.failures++, LONGEST_BACKOFF);
     const delay = retryAfterMs ?? backoff * (0.5 + Math.random() / 2);
-    return now + delay - tries.firstAt! > this.retryTimeout ? undefined : delay;
+    // Waiting for a turn under a quota is not failing, as long as other calls are getting theirs.
+    const since = Math.max(tries.firstAt!, kind === 'throttled' ? this.answeredAt : -Infinity);
+    return now + delay - since > this.retryTimeout ? undefined : delay;
   }
 
-  hasAnsweredSince(time: number): boolean {
-    return this.answeredAt > time;
+  /** Whether a call that was given up on speaks for the others, which would fare no better. */
+  isOutage({ firstAt }: Tries, { kind }: CallError, pending: number): boolean {
+    if (kind === 'unreachable' || kind === 'throttled' || this.answers === 0) return true;
+    return pending > MANY && this.answeredAt < firstAt!;
   }
 }
