@@ -23,6 +23,7 @@ describe('CSV and TSV', () => {
     'a title with a comma above semicolons': `Replies, March\n${separated(';')}`,
     comments: '# a note\n'.repeat(9) + clean,
     'blank rows': `\n${clean.replace('1.50', '\n,\n  \n1.50')}\n\n`,
+    'many blank rows first': '\n'.repeat(80) + separated(';'),
     'an unnamed last column': 'code,reply,\n007,"Größe, ""so""\nfine",\n1.50,0,\n',
     'a separator that ends each row': 'code,reply\n007,"Größe, ""so""\nfine",\n1.50,0,\n',
     'spaces in the header': clean.replace('code,reply', ' code , reply '),

@@ -5,7 +5,7 @@ import type { Cell, Cells } from './types.js';
 
 // Over-matching inside strings only costs time; a miss would respell a number.
 const RESPELLED_NUMBER =
-  /(?:^|[:,[])\s*(?:-?\d+(?:\.\d*0(?!\d)|(?:\.\d+)?[eE])|-0(?!\.)|-?[\d.]{16}|-?0\.0{6})/;
+  /[:,[]\s*(?:-?\d+(?:\.\d*0(?!\d)|(?:\.\d+)?[eE])|-0(?!\.)|-?[\d.]{16}|-?0\.0{6})/;
 
 const isRespelled = (number: string): boolean => String(Number(number)) !== number;
 
@@ -17,7 +17,8 @@ export function numberCell(spelling: string): number | LosslessNumber {
 export function parseCell(json: string): Cell {
   if (isTooDeep(json)) throw new RangeError(`nested deeper than the limit of ${MAX_DEPTH} levels`);
   const cell = JSON.parse(json) as Cell;
-  if (!RESPELLED_NUMBER.test(json)) return cell;
+  if (typeof cell === 'number') return numberCell(json.trim());
+  if (!holds(isNumber, cell) || !RESPELLED_NUMBER.test(json)) return cell;
   // One parser reads both texts, so repeated keys and `__proto__` come out the same in each.
   const quoted = replaceNumbers(json, (number) => (isRespelled(number) ? `"${number}"` : number));
   return quoted.length === json.length ? cell : withSpellings(cell, JSON.parse(quoted) as Cell);
@@ -48,12 +49,16 @@ function abounds(bracket: string, json: string): boolean {
 }
 
 export function stringifyCell(cell: Cell): string {
-  return holdsExactNumber(cell) ? (stringify(cell) as string) : JSON.stringify(cell);
+  return holds(isExactNumber, cell) ? (stringify(cell) as string) : JSON.stringify(cell);
 }
 
-function holdsExactNumber(cell: Cell): boolean {
+const isNumber = (cell: Cell): boolean => typeof cell === 'number';
+const isExactNumber = (cell: Cell): boolean => cell instanceof LosslessNumber;
+
+function holds(isWanted: (cell: Cell) => boolean, cell: Cell): boolean {
+  if (isWanted(cell)) return true;
   if (typeof cell !== 'object' || cell === null) return false;
-  return cell instanceof LosslessNumber || Object.values(cell).some(holdsExactNumber);
+  return Object.values(cell as Cells).some((inner) => holds(isWanted, inner));
 }
 
 /** Text as it is, and anything else as JSON. */

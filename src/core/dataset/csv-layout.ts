@@ -36,9 +36,10 @@ function couldBeHeader(names: string[], above: string[][], below: string[][]): b
 
 function tryDelimiter(head: string, delimiter: string, skipped = 0): Candidate {
   const records: string[][] = [];
+  let wanted = HEAD_RECORDS;
   forEachRecord(`${head}\n`, delimiter, false, ({ fields, quoteFault }) => {
     records.push(records.length < skipped ? [] : quoteFault ? ['"'] : fields);
-    return records.length < HEAD_RECORDS;
+    return isBlank(fields) || --wanted > 0;
   });
   const header = Math.max(findHeader(records), skipped);
   const names = records[header] ?? [];

@@ -17,8 +17,7 @@ const couldNameColumns = (fields: string[]): boolean =>
 /** The index of the first record that is neither blank nor part of a title; -1 if all are blank. */
 export function findHeader(records: string[][]): number {
   const widths = records.map((fields) => fields.filter(isFilled).length);
-  const widest = Math.max(...widths);
-  const isTitle = widest > 1 ? isTitleOfTable : isTitleOfColumn;
+  const isTitle = widths.some((width) => width > 1) ? isTitleOfTable : isTitleOfColumn;
   const header = records.findIndex((_, at) => widths[at]! > 0 && !isTitle(records, at, widths));
   return header < 0 ? widths.findIndex((width) => width > 0) : header;
 }

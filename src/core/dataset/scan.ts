@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { problemError, type Problem, type ProblemError } from '../problem.js';
+import { problemError, type Problem } from '../problem.js';
 import { readFailure } from '../text-file.js';
 import { Profiler } from './profile.js';
 import { readRows } from './read.js';
@@ -48,7 +48,7 @@ export async function scanDataset(
     }
   } catch (error) {
     if (signal?.aborted) return;
-    problems.push(...(error as ProblemError).problems);
+    problems.push(...readFailure(source.path, error).problems);
   }
   publish(true);
 }

@@ -16,10 +16,11 @@ export class Table {
     private readonly positions: Position[],
   ) {
     this.named = header.map(isFilled);
+    const given = new Set(header.map((field) => field.trim()));
     const seen = new Map<string, number>();
     this.names = header.map((field, index) => {
       let name = field.trim() || `column_${index + 1}`;
-      while (!this.named[index] && header.includes(name)) name += '_';
+      while (!this.named[index] && given.has(name)) name += '_';
       const earlier = seen.get(name);
       if (earlier !== undefined) {
         const message = `Columns ${earlier + 1} and ${index + 1} are both named "${name}". Rename one.`;
