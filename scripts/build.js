@@ -12,7 +12,15 @@ const programs = sources.flatMap((file) => {
 });
 
 const common = { bundle: true, minify: true, metafile: true, logLevel: 'warning' };
-const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+// Only UTF-8 and UTF-16 are read, so no command need load the tables of East Asian encodings.
+const alias = { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' };
+const node = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  alias,
+};
 
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
