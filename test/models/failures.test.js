@@ -66,6 +66,11 @@ describe('a failure that dooms the run', () => {
     assert.ok(problem.calls < 50);
   });
 
+  it('is a refusal that a gateway passes on with status 200', async () => {
+    const body = { error: { code: 402, message: 'Out of credits' } };
+    assert.equal((await doomedBy({ status: 200, body }, 'local/m')).code, 'quota-spent');
+  });
+
   it('is an address that serves web pages', async () => {
     const problem = await doomedBy({ status: 200, body: '<html>Welcome</html>' }, 'local/m');
     assert.match(problem.message, /something other than JSON: check its address/);
@@ -149,6 +154,22 @@ describe('a failure of one request', () => {
       }
     });
   }
+
+  it('does not take a reply to a prompt that Ollama has cut', async () => {
+    const completion = (total_tokens) => ({
+      system_fingerprint: 'fp_ollama',
+      choices: [{ message: { content: 'Fine' }, finish_reason: 'stop' }],
+      usage: { total_tokens },
+    });
+    const models = [{ name: 'm:latest', context_length: 4096 }];
+    const server = await standIn({
+      reply: ({ prompt }) => ({ status: 200, body: completion(Number(prompt)) }),
+      routes: [{ method: 'GET', path: /^\/ollama\/api\/ps$/, handle: () => ({ models }) }],
+    });
+    const { generate } = await clientFor(server.env);
+    assert.equal((await generate(ask('ollama/m', '4000'))).value.text, 'Fine');
+    assert.match((await generate(ask('ollama/m', '4101'))).failure, /4096.*OLLAMA_CONTEXT_LENGTH/);
+  });
 
   it('finds the one text that spoils a batch of embeddings', async () => {
     const embed = (text) =>

@@ -36,7 +36,8 @@ export function connectionFailure(url: string, error: unknown): CallError {
 
 export function httpFailure(
   destination: Destination,
-  { status, headers }: Response,
+  status: number,
+  headers: Headers,
   body: string,
 ): CallError | ProblemError {
   const { provider, model, address } = destination;

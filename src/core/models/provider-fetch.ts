@@ -1,6 +1,7 @@
 import { CallError } from './call-error.js';
 import type { Destination } from './destination.js';
 import { connectionFailure, httpFailure } from './http-failure.js';
+import { isGoogle } from './names.js';
 import type { Transport } from './types.js';
 
 /** Local servers are often given a dummy key such as "x", which any message may contain. */
@@ -31,27 +32,33 @@ export function providerFetch(
     } catch (error) {
       throw signal?.aborted ? error : connectionFailure(url, error);
     }
-    if (response.ok) return alreadyRead(response, text, url);
+    let { status } = response;
+    if (response.ok) {
+      const json = parseAnswer(text, url);
+      // Answering the SDK from what has been read costs far less than a second Response.
+      if (!json.error || isGoogle(destination.provider)) {
+        return Object.assign(response, {
+          json: () => Promise.resolve(json),
+          text: () => Promise.resolve(text),
+        });
+      }
+      // Gateways report a failure behind them with status 200. Google's `error` there is a job's.
+      status = Number(json.error.code) >= 400 ? Number(json.error.code) : 502;
+    }
     // Some servers quote the key that they refuse.
     const secret = destination.key ?? auth.authorization?.replace('Bearer ', '') ?? '';
     if (secret.length >= SHORTEST_SECRET) text = text.replaceAll(secret, '[key]');
-    throw httpFailure(destination, response, text);
+    throw httpFailure(destination, status, response.headers, text);
   };
 }
 
-/** Answers the SDK from the text, which costs far less than streaming it through a second Response. */
-function alreadyRead(response: Response, text: string, url: string): Response {
-  let body: unknown;
+function parseAnswer(text: string, url: string): { error?: { code?: unknown } } {
   try {
-    body = JSON.parse(text);
+    return Object(JSON.parse(text)) as object;
   } catch {
     const said = `${new URL(url).host} answered with something other than JSON`;
-    throw /^\s*[{[]/.test(text)
+    throw /^\s*([{[]|$)/.test(text)
       ? new CallError('transient', said)
       : new CallError('refused', `${said}: check its address`);
   }
-  return Object.assign(response, {
-    json: () => Promise.resolve(body),
-    text: () => Promise.resolve(text),
-  });
 }

@@ -7,6 +7,7 @@ import { setting } from '../names.js';
 import { providerFetch, type AuthHeaders } from '../provider-fetch.js';
 import type { ModelRequest, ToolCall, Transport } from '../types.js';
 import { cutShort, type Adapter, type Generated } from './adapter.js';
+import { overrunCheck } from './ollama.js';
 
 const NOT_FOR_TEXT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora/i;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -34,12 +35,15 @@ export function openAiAdapter(destination: Destination, transport: Transport): A
   });
   // OpenAI's reasoning models refuse the older name, and Ollama ignores the newer one.
   const limitName = provider === 'openai' || isAzure ? 'max_completion_tokens' : 'max_tokens';
+  const overrun = overrunCheck(destination, send);
 
   return {
     async generate(request, signal) {
       const body = { model, ...chatBody(request), [limitName]: request.config.max_output_tokens };
       const completion = await client.chat.completions.create(body, { signal }).catch(unwrap);
-      return readCompletion(completion, request);
+      const answer = readCompletion(completion, request);
+      const failure = await overrun(completion, signal);
+      return failure ? { failure, tokens: answer.tokens } : answer;
     },
 
     batchSize: 64,
@@ -109,11 +113,8 @@ function chatBody({ model, system, messages, config, schema, tools }: ModelReque
 }
 
 function readCompletion(completion: OpenAI.ChatCompletion, request: ModelRequest): Generated {
-  const choice = completion?.choices?.[0];
+  const choice = completion.choices?.[0];
   if (!choice?.message) {
-    // Gateways report a failure behind them with status 200, and a web page is no completion either.
-    const { error } = (completion ?? {}) as { error?: unknown };
-    if (error) throw new CallError('transient', `${request.model} failed behind its gateway`);
     throw new CallError('refused', 'The answer is not a chat completion: check the address');
   }
   const { usage } = completion;
