@@ -38,12 +38,14 @@ export class Embedder {
     this.characters = 0;
   }
 
-  private async send(batch: Asked[]): Promise<void> {
+  /** A batch that is refused is halved, and its halves go first, to find the text at fault soon. */
+  private async send(batch: Asked[], depth = 0): Promise<void> {
     const texts = batch.map(({ text }) => text);
     try {
       const answer = await this.pacer.run(
         (signal) => this.adapter.embed(texts, signal),
         this.patience,
+        depth,
       );
       const vectors = 'value' in answer ? answer.value : [];
       if (vectors.length !== batch.length || !vectors.every((vector) => vector?.length > 0)) {
@@ -57,7 +59,7 @@ export class Embedder {
       const mayBeOneText = error instanceof CallError && ['alone', 'refused'].includes(error.kind);
       if (!mayBeOneText || batch.length === 1) return batch.forEach((asked) => asked.reject(error));
       const half = batch.length >> 1;
-      await Promise.all([this.send(batch.slice(0, half)), this.send(batch.slice(half))]);
+      for (const part of [batch.slice(0, half), batch.slice(half)]) void this.send(part, depth + 1);
     }
   }
 }

@@ -14,6 +14,7 @@ import { providerFetch } from '../provider-fetch.js';
 import type { ModelRequest, ToolCall, Transport } from '../types.js';
 import { cutShort, type Adapter, type Generated } from './adapter.js';
 
+const BLOCKS = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|ARMOR/;
 const NOT_FOR_TEXT = /embedding|image|tts|audio|live/;
 
 export function googleAdapter(destination: Destination, transport: Transport): Adapter {
@@ -129,7 +130,9 @@ function readResponse(response: GenerateContentResponse, request: ModelRequest):
   const finish: string = candidate.finishReason ?? 'STOP';
   if (finish !== 'STOP') {
     const failure =
-      finish === 'MAX_TOKENS' ? cutShort(request) : `The reply was blocked (${finish}).`;
+      finish === 'MAX_TOKENS'
+        ? cutShort(request)
+        : `The reply ${BLOCKS.test(finish) ? 'was blocked' : 'ended early'} (${finish}).`;
     return { failure, partialText: text || undefined, tokens };
   }
   const toolCalls = parts.flatMap(({ functionCall: call }): ToolCall[] =>
