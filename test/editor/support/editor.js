@@ -49,7 +49,7 @@ export async function openEditor(options = {}) {
     await page.context().close();
     server.stop();
   };
-  const editor = new Workbench({ page, folder, profile, settings, close });
+  const editor = new Workbench({ page, folder, close });
   open.add(editor);
   await page.goto(server.url(windowOn(folder, roots), file && { openFile: join(folder, file) }));
   await editor.ready();

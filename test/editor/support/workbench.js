@@ -2,23 +2,17 @@ import assert from 'node:assert/strict';
 import { basename, join } from 'node:path';
 import { eventually } from './eventually.js';
 import { projectRoot } from './programs.js';
-import { writeSettings } from './settings.js';
 
 const THEMES = {
   dark: { name: 'Dark Modern', className: 'vs-dark' },
   light: { name: 'Light Modern', className: 'vs' },
-  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+  'high-contrast': { name: 'Dark High Contrast', className: 'hc-black' },
 };
 
 /** One VS Code window, as a user acts on it. Names match as in Playwright: a part, or a RegExp. */
 export class Workbench {
-  #profile;
-  #settings;
-
-  constructor({ page, folder, profile, settings, close }) {
+  constructor({ page, folder, close }) {
     Object.assign(this, { page, folder, close });
-    this.#profile = profile;
-    this.#settings = settings;
     this.quickInput = page.locator('.quick-input-widget');
     /** The text editor of the active group. */
     this.text = page.locator('.editor-group-container.active .editor-instance > .monaco-editor');
@@ -182,14 +176,11 @@ export class Workbench {
     }, 30_000);
   }
 
-  changeSettings(settings) {
-    this.#settings = { ...this.#settings, ...settings };
-    writeSettings(this.#profile, this.#settings);
-  }
-
   /** Takes `dark`, `light` or `high-contrast`. */
   async setTheme(theme) {
-    this.changeSettings({ 'workbench.colorTheme': THEMES[theme].name });
+    await this.runCommand('Preferences: Color Theme');
+    await this.quickInput.getByPlaceholder('Color Theme').fill(THEMES[theme].name);
+    await this.pick(THEMES[theme].name);
     await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor();
   }
 
