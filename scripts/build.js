@@ -11,7 +11,14 @@ const programs = sources.flatMap((file) => {
   return file.endsWith('.worker.ts') ? { in: `src/${file}`, out: basename(file, '.ts') } : [];
 });
 
-const common = { bundle: true, minify: true, metafile: true, logLevel: 'warning' };
+const debug = Boolean(process.env.EVALPAD_DEBUG_BUILD);
+const common = {
+  bundle: true,
+  minify: !debug,
+  sourcemap: debug,
+  metafile: true,
+  logLevel: 'warning',
+};
 // Only UTF-8 and UTF-16 are read, so no command need load the tables of East Asian encodings.
 const alias = { '@exodus/bytes/encoding.js': '@exodus/bytes/encoding-lite.js' };
 const node = {

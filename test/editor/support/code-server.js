@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -32,12 +32,15 @@ function invocation(profile, extensionsFolder, flags, variables) {
   return { node, args: [entry, ...folders, ...flags], env };
 }
 
-/** Installs a package as a user would, and gives the folder that holds the extensions. */
+/** Installs a package as a user would, and gives the extension's folder. */
 export function installPackage(vsix) {
   const folder = scratchFolder();
   const { node, args, env } = invocation(scratchFolder(), folder, [`--install-extension=${vsix}`]);
   execFileSync(node, args, { env });
-  return folder;
+  return join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith('evalpad.')),
+  );
 }
 
 /** Whatever the editor sends beyond loopback ends at this proxy. */

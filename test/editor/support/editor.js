@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../support/scratch.js';
 import { closeBrowser, newPage } from './browser.js';
@@ -11,12 +11,6 @@ export { eventually } from './eventually.js';
 
 const open = new Set();
 let installed;
-
-function installedExtension() {
-  installed ??= installPackage(join(projectRoot, 'evalpad.vsix'));
-  const name = readdirSync(installed).find((entry) => entry.startsWith('evalpad.'));
-  return join(installed, name);
-}
 
 function windowOn(folder, roots) {
   if (!roots) return { folder };
@@ -39,7 +33,8 @@ export async function openEditor(options = {}) {
   const { files, folder = scratchFolder(files), roots, file, trusted, settings, env } = options;
   const profile = scratchFolder();
   writeSettings(profile, settings);
-  const extensions = [installedExtension(), ...(options.extensions ?? [])];
+  installed ??= installPackage(join(projectRoot, 'evalpad.vsix'));
+  const extensions = [installed, ...(options.extensions ?? [])];
   const [server, page] = await Promise.all([
     startCodeServer({ profile, extensions, trusted, env }),
     newPage(options.viewport),

@@ -32,7 +32,7 @@ export async function findChromium() {
 export async function installWebEditor() {
   if (!findCodeServer()) {
     const conda = onPath('micromamba', 'mamba', 'conda');
-    if (!conda) return;
+    if (!conda || process.platform === 'win32') return;
     run(conda, 'create', '-qy', '-p', codeServerFolder, '-c', 'conda-forge', 'code-server=4.114');
   }
   if (await findChromium()) return;
