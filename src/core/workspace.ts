@@ -8,6 +8,8 @@ export interface Price {
 export interface Settings {
   judge?: string;
   samplingCount?: number;
+  /** The user's own Google Cloud project, whose endpoints a file may name without asking. */
+  googleProject?: string;
   /** By `provider/model`. */
   prices?: Record<string, Price>;
 }

@@ -44,11 +44,13 @@ async function profileRows(
   onRows?: (rows: Row[]) => void,
 ): Promise<DatasetProfile> {
   const profiler = new Profiler(source.path);
-  for await (const rows of selectRows(readRows(source, { signal }), selection)) {
+  const problems: Problem[] = [];
+  const onNotice = (notice: Problem) => void problems.push(notice);
+  for await (const rows of selectRows(readRows(source, { signal, onNotice }), selection)) {
     profiler.add(rows);
     onRows?.(rows);
   }
-  return profiler.profile(true);
+  return { ...profiler.profile(true), problems };
 }
 
 /** A missing key or address is said before a run starts, unless the cache makes it needless. */
@@ -95,7 +97,7 @@ export async function prepareRun(request: RunRequest, context: RunContext): Prom
       request,
       context,
       plans,
-      warnings: problems.filter(({ severity }) => severity === 'warning'),
+      warnings: [...profile.problems, ...problems].filter(({ severity }) => severity === 'warning'),
       fingerprint,
       columns: profile.columns.map(({ name }) => name),
       rowCount,

@@ -1,0 +1,85 @@
+import * as z from 'zod';
+import { predefinedNames } from '../../catalog/catalog.js';
+import type { DatasetProfile } from '../dataset/types.js';
+import type { Best, Scale } from '../run/plan.js';
+import { builtinMetrics } from '../scoring/builtins.js';
+import type { BuiltinMetric } from '../scoring/types.js';
+import { Scope } from '../template/scope.js';
+import type { Workspace } from '../workspace.js';
+import { checkEvaluation } from './check.js';
+import { fileKind } from './kinds.js';
+import { loadEvaluation } from './load.js';
+import { forgetProjectFiles, projectFiles } from './project-files.js';
+
+export interface MetricOption {
+  name: string;
+  description: string;
+  /** Absent for an option that must be given. */
+  default?: unknown;
+  values?: unknown[];
+}
+
+export interface MetricChoice {
+  name: string;
+  /** Only the workspace's own metrics have one. */
+  file?: string;
+  group: 'pointwise' | 'pairwise' | 'computed' | 'workspace';
+  description: string;
+  inputs: string[];
+  scale?: Scale;
+  best: Best;
+  options: MetricOption[];
+  /** The inputs that the dataset lacks; none when there is no dataset. */
+  missing: string[];
+}
+
+function computedChoice(builtin: BuiltinMetric, profile?: DatasetProfile): MetricChoice {
+  const { name, description, scale, best } = builtin;
+  const { properties = {} } = z.toJSONSchema(builtin.options, { io: 'input' });
+  const options = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(
+    ([key, it]) => ({
+      name: key,
+      description: it.description ?? '',
+      default: it.default,
+      values: it.enum,
+    }),
+  );
+  const inputs = builtin.inputs(Object.fromEntries(options.map((it) => [it.name, it.default])));
+  const missing = inputs.filter((input) => profile && !new Scope(profile).bind(input));
+  return { name, group: 'computed', description, inputs, scale, best, options, missing };
+}
+
+async function fileChoice(target: string, workspace: Workspace, profile?: DatasetProfile) {
+  const dataset = profile?.path ?? 'none.jsonl';
+  const evaluation = await loadEvaluation({ file: dataset, metrics: [target] }, workspace);
+  const { plans, problems } = checkEvaluation(evaluation, profile);
+  const [entry, metric] = [evaluation.metrics[0], plans[0]?.metrics[0]];
+  if (!entry || !metric) return [];
+  const unbound = problems.filter(({ suggestions }) => suggestions).map(({ subject }) => subject);
+  const inputs = metric.kind === 'code' ? [] : Object.keys(metric.inputs);
+  const choice: MetricChoice = {
+    name: metric.name,
+    file: metric.file,
+    group: metric.file ? 'workspace' : metric.kind === 'pairwise' ? 'pairwise' : 'pointwise',
+    description: (entry.kind === 'judge' && entry.file.keys.description) || '',
+    inputs,
+    scale: metric.scale,
+    best: metric.best,
+    options: [],
+    missing: inputs.filter((input) => unbound.includes(input)),
+  };
+  return [choice];
+}
+
+/** Every metric that can be picked, and whether it fits the dataset. */
+export async function describeMetrics(
+  workspace: Workspace,
+  profile?: DatasetProfile,
+): Promise<MetricChoice[]> {
+  forgetProjectFiles();
+  const own = (await projectFiles(workspace)).filter((path) => fileKind(path)?.endsWith('metric'));
+  const targets = [...own, ...predefinedNames()];
+  const judged = await Promise.all(targets.map((target) => fileChoice(target, workspace, profile)));
+  const computed = [...new Set(builtinMetrics.values())].map((it) => computedChoice(it, profile));
+  return [...judged.flat(), ...computed];
+}
