@@ -1,0 +1,45 @@
+import { formatCount } from '../core/report/format.js';
+import type { RunEvent } from '../core/run/execute.js';
+import type { RunManifest } from '../core/store/manifest.js';
+import { oneLine, printNote } from './terminal.js';
+
+const BAR_WIDTH = 24;
+/** A log gets a line this often; a terminal's bar is redrawn at each event. */
+const LINE_INTERVAL_MS = 5000;
+
+/** Progress on standard error: a bar on a terminal, and plain lines elsewhere. */
+export class Progress {
+  private readonly live = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  private lastLine = Date.now();
+  private waitingUntil = 0;
+
+  readonly onEvent = (event: RunEvent): void => {
+    if (event.type !== 'waiting') return this.show(event.runs);
+    const { until, reason } = event.wait;
+    const seconds = Math.round((until - Date.now()) / 1000);
+    if (seconds < 1 || until < this.waitingUntil + 1000) return;
+    this.waitingUntil = until;
+    this.clear();
+    printNote(`Waiting ${seconds} s: ${oneLine(reason)}`);
+  };
+
+  clear(): void {
+    if (!this.live) return;
+    process.stderr.cursorTo(0);
+    process.stderr.clearLine(0);
+  }
+
+  private show(runs: RunManifest[]): void {
+    const total = (of: (run: RunManifest) => number) => runs.reduce((sum, run) => sum + of(run), 0);
+    const [done, all] = [total((run) => run.finishedRows), total((run) => run.rowCount)];
+    const rows = `${formatCount(done)} of ${formatCount(all)} rows`;
+    if (this.live) {
+      const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / all)).padEnd(BAR_WIDTH, '░');
+      this.clear();
+      process.stderr.write(`${bar} ${rows}`);
+    } else if (Date.now() - this.lastLine >= LINE_INTERVAL_MS) {
+      this.lastLine = Date.now();
+      printNote(rows);
+    }
+  }
+}

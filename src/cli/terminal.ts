@@ -1,0 +1,59 @@
+import { relative } from 'node:path';
+import { formatProblem, type Problem } from '../core/problem.js';
+
+/** What to do about a problem here, where the editor would ask instead. */
+const ADVICE: Record<string, (problem: Problem) => string> = {
+  'no-dataset': () => 'Pass --dataset FILE.',
+  'no-metrics': () => 'Pass --metric NAME; `evalpad templates` lists the names.',
+  'no-judge': () => 'Pass --judge provider/model, or set EVALPAD_JUDGE or GEMINI_API_KEY.',
+  'needs-consent': () => 'Pass --allow-outside to agree.',
+  'unknown-column': (problem) => `To read another column, pass ${mapFlag(problem)}.`,
+  'no-responses': (problem) =>
+    `Pass ${mapFlag(problem)}, or --model provider/model to generate the responses.`,
+};
+
+const mapFlag = ({ subject = 'NAME', suggestions = [] }: Problem) => {
+  const mapping = `${subject}=${suggestions[0] ?? 'COLUMN'}`;
+  return `--map ${/\s/.test(mapping) ? `"${mapping}"` : mapping}`;
+};
+
+/** Control characters in a user's text are shown as symbols, so they cannot drive the terminal. */
+function inert(text: string): string {
+  return text.replace(/\r\n|[^\P{Cc}\n\t]/gu, (control) => {
+    if (control === '\r\n') return '\n';
+    const code = control.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
+  });
+}
+
+export const print = (text: string): void => void process.stdout.write(`${inert(text)}\n`);
+
+export const printNote = (text: string): void => void process.stderr.write(`${inert(text)}\n`);
+
+export function printJson(value: unknown): void {
+  const escape = (control: string) => `\\u00${control.charCodeAt(0).toString(16)}`;
+  print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape));
+}
+
+export const shortPath = (path: string): string => {
+  const short = relative(process.cwd(), path);
+  return short && !short.startsWith('..') ? short : path;
+};
+
+export function printProblems(problems: Problem[]): void {
+  for (const problem of problems) {
+    const advice = ADVICE[problem.code]?.(problem);
+    printNote([formatProblem(problem, shortPath), advice].filter(Boolean).join(' '));
+  }
+}
+
+/** Aligned columns under a heading row. A column that is empty throughout is left out. */
+export function table(headings: string[], rows: string[][]): string {
+  const shown = [...headings.keys()].filter((i) => rows.some((row) => row[i]));
+  const lines = [headings, ...rows].map((row) => shown.map((i) => oneLine(row[i] ?? '')));
+  const widths = shown.map((_, i) => Math.max(...lines.map((line) => line[i]?.length ?? 0)));
+  const pad = (cell: string, i: number) => cell.padEnd(widths[i] ?? 0);
+  return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
