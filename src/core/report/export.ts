@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { fileKind } from '../files/kinds.js';
 import { messageOf, ProblemError, problemError } from '../problem.js';
+import { replaceFile } from '../replace-file.js';
 import type { Plan } from '../run/plan.js';
 import type { Store } from '../store/store.js';
 import type { StoredRun } from '../store/stored-run.js';
@@ -56,12 +54,9 @@ export async function exportRuns(store: Store, references: string[], path: strin
     runs.map(({ manifest }) => manifest.plan),
   );
   const { write } = await formatOf(path)();
-  const partial = `${path}.${randomUUID()}.partial`;
   try {
-    await pipeline(write(runs), createWriteStream(partial));
-    await rename(partial, path);
+    await replaceFile(path, write(runs));
   } catch (error) {
-    await rm(partial, { force: true });
     throw error instanceof ProblemError
       ? error
       : refusal(path, `Cannot write: ${messageOf(error)}`);

@@ -1,6 +1,6 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../replace-file.js';
 import { writeFailure } from './log.js';
 import type { RunManifest } from './manifest.js';
 
@@ -36,8 +36,7 @@ export class RunFolder {
   async writeManifest(manifest: RunManifest): Promise<void> {
     const text = JSON.stringify(manifest);
     try {
-      await mkdir(this.path, { recursive: true });
-      await writeFileAtomic(this.manifestPath, text, { fsync: manifest.status !== 'running' });
+      await replaceFile(this.manifestPath, text, { flush: manifest.status !== 'running' });
     } catch (error) {
       throw writeFailure(this.manifestPath, error);
     }

@@ -1,0 +1,19 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+/** The file appears whole or not at all. With `flush` it also survives a power cut. */
+export async function replaceFile(
+  path: string,
+  text: string | AsyncIterable<string>,
+  { flush = false } = {},
+): Promise<void> {
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(partial, text, { flush });
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
