@@ -10,11 +10,10 @@ export const ZERO_TO_ONE: Scale = { kind: 'range', min: 0, max: 1 };
 
 export const scored = (score: number | boolean): Scored => ({ status: 'scored', score: +score });
 
+export const NO_OPTIONS = z.strictObject({});
+
 export const flag = (byDefault: boolean, description: string) =>
   z.boolean().default(byDefault).describe(description);
-
-export const fMeasure = (matches: number, predicted: number, expected: number): number =>
-  matches && (2 * matches) / (predicted + expected);
 
 interface Definition<Schema extends z.ZodObject> {
   name: string;

@@ -14,7 +14,8 @@ export interface Corpus {
   add(tally: number[] | string[]): void;
   /** By summary key without the metric's name, such as `corpus` or `f1_macro`. */
   figures(): Record<string, number | null>;
-  confusion?(): Confusion;
+  /** Undefined when there are too many labels to show. */
+  confusion?(): Confusion | undefined;
 }
 
 /** Rows are the reference's labels, and columns the predicted ones. */
