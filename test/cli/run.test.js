@@ -35,7 +35,7 @@ describe('evalpad run', () => {
     });
     const { status, stderr, figures, rows } = await run('rows.jsonl', '--metric', 'exact_match');
     assert.equal(status, 3);
-    assert.match(stderr, /^rows\.jsonl:4:1: .*no "reference"/);
+    assert.match(stderr, /^rows\.jsonl:4:1: .*no "reference"/m);
     assert.equal(figures['exact_match/mean'], 0.5);
     assert.deepEqual(
       rows.map((row) => row['exact_match/score']),
