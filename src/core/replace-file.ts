@@ -5,13 +5,13 @@ import { dirname } from 'node:path';
 /** The file appears whole or not at all. With `flush` it also survives a power cut. */
 export async function replaceFile(
   path: string,
-  text: string | AsyncIterable<string>,
+  content: string | Uint8Array | AsyncIterable<string>,
   { flush = false } = {},
 ): Promise<void> {
   const partial = `${path}.${randomUUID()}.partial`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, text, { flush });
+    await writeFile(partial, content, { flush });
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });

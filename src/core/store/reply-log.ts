@@ -3,7 +3,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../replace-file.js';
 import { forEachLine, readLog } from './log.js';
 import { LENGTH, OFFSET, ROW } from './reply-index.js';
 
@@ -73,5 +73,5 @@ async function rememberedPlaces(log: string): Promise<Float64Array> {
 
 /** The places only save time, so a disk that is full or read-only does without them. */
 async function remember(log: string, rows: Float64Array): Promise<void> {
-  await writeFileAtomic(placesPath(log), Buffer.from(rows.buffer)).catch(() => {});
+  await replaceFile(placesPath(log), new Uint8Array(rows.buffer)).catch(() => {});
 }
