@@ -3,9 +3,10 @@
 import { connect } from './channel.js';
 import { EngineContext } from './context.js';
 import type { Host } from './host.js';
+import { resultsService } from './results-service.js';
 
 const services = (context: EngineContext) => ({
-  // Each service is spread here.
+  ...resultsService(context),
 });
 
 export type Engine = ReturnType<typeof services>;

@@ -1,7 +1,9 @@
 import type { Disposable, ExtensionContext } from 'vscode';
+import { registerResults } from './results/results.js';
+import { registerRuns } from './runs/runs.js';
 import { createServices, type Services } from './services.js';
 
-const features: ((services: Services) => Disposable)[] = [];
+const features: ((services: Services) => Disposable)[] = [registerResults, registerRuns];
 
 export function activate(context: ExtensionContext): void {
   const services = createServices(context);

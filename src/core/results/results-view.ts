@@ -1,0 +1,42 @@
+import { runCosts } from '../report/run-overview.js';
+import { inputLabel } from './definitions.js';
+import { RowOrder } from './row-order.js';
+import { runLabels } from './run-labels.js';
+import type { RunSet } from './run-set.js';
+import { tableColumns, tableRows } from './table-rows.js';
+import type { Overview, RowPage, RowQuery } from './types.js';
+
+/** Serves a set of runs to a table, a page at a time. */
+export class ResultsView {
+  private readonly order: RowOrder;
+
+  constructor(readonly set: RunSet) {
+    this.order = new RowOrder(set);
+  }
+
+  /** Catches up with the store. Pages are as of the last overview. */
+  async overview(): Promise<Overview> {
+    const { set } = this;
+    await set.refresh();
+    const labels = runLabels(set.runs.map(({ manifest }) => manifest));
+    const { inputs, leading } = tableColumns(set);
+    return {
+      runs: set.runs.map(({ manifest, roles }, run) => ({
+        manifest,
+        label: labels[run] as string,
+        responseLabel: roles.response && inputLabel(roles.response),
+        costs: runCosts(manifest),
+      })),
+      columns: inputs.map(inputLabel),
+      leadingColumns: leading,
+      counts: this.order.counts(),
+      version: set.version,
+    };
+  }
+
+  async page(query: RowQuery, start: number, count: number): Promise<RowPage> {
+    const positions = await this.order.positions(query);
+    const rows = await tableRows(this.set, [...positions.subarray(start, start + count)], query);
+    return { total: positions.length, rows };
+  }
+}

@@ -1,0 +1,87 @@
+import type { Row } from '../core/dataset/types.js';
+import { exportRuns } from '../core/report/export.js';
+import { locateRow } from '../core/results/locate-row.js';
+import { ResultsView } from '../core/results/results-view.js';
+import { entriesAt, rowDetail, wholeText } from '../core/results/row-detail.js';
+import { RunSet } from '../core/results/run-set.js';
+import type { RowQuery, RunSource } from '../core/results/types.js';
+import { sourceOf } from '../core/run/context.js';
+import { rowRequests } from '../core/run/requests.js';
+import { rerunRow } from '../core/run/rerun.js';
+import { Store } from '../core/store/store.js';
+import type { EngineContext } from './context.js';
+
+export function resultsService(context: EngineContext) {
+  const storeOf = async (root: string) => new Store(await context.workspace(root));
+
+  /** One panel shows results, so one view is kept. */
+  let kept: { key: string; view: Promise<ResultsView> } | undefined;
+
+  async function using<Answer>(source: RunSource, use: (view: ResultsView) => Promise<Answer>) {
+    const open = async () =>
+      new ResultsView(await RunSet.open(await storeOf(source.root), source.runIds));
+    const key = JSON.stringify(source);
+    if (kept?.key !== key) kept = { key, view: open() };
+    try {
+      return await use(await kept.view);
+    } catch (error) {
+      // Its run may have been deleted, which opening it again will say.
+      kept = undefined;
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') await open();
+      throw error;
+    }
+  }
+
+  return {
+    resultsOverview: (source: RunSource) => using(source, (view) => view.overview()),
+
+    resultsPage: (source: RunSource, query: RowQuery, start: number, count: number) =>
+      using(source, (view) => view.page(query, start, count)),
+
+    resultDetail: (source: RunSource, position: number) =>
+      using(source, ({ set }) => rowDetail(set, position)),
+
+    resultText: (source: RunSource, position: number, fieldId: string) =>
+      using(source, ({ set }) => wholeText(set, position, fieldId)),
+
+    resultRequests: (source: RunSource, run: number, position: number) =>
+      using(source, async ({ set }) => {
+        const entry = (await entriesAt(set, position))[run];
+        return entry ? rowRequests(set.runs[run]!.manifest.plan, entry.row, entry.result) : [];
+      }),
+
+    /** Where the row is in its file now, or else where it was. */
+    locateResult: (source: RunSource, position: number) =>
+      using(source, async ({ set }) => {
+        const { stored, manifest } = set.runs[0];
+        const file = manifest.plan.dataset;
+        const [row] = (await stored.rows([position])) as [Row];
+        const line = await locateRow(sourceOf(file, await context.workspace(file)), row);
+        return { file, line: line ?? row.line, found: line !== undefined };
+      }),
+
+    rerunResult: (source: RunSource, position: number, signal: AbortSignal) =>
+      using(source, async ({ set }) => {
+        const workspace = await context.workspace(source.root);
+        const transport = await context.transport();
+        for (const [index, { stored }] of set.runs.entries()) {
+          const own = set.positionIn(index, position);
+          if (own >= 0) await rerunRow(stored, own, { workspace, transport, signal });
+        }
+      }),
+
+    closeResults: () => void (kept = undefined),
+
+    exportResults: async ({ root, runIds }: RunSource, path: string) =>
+      exportRuns(await storeOf(root), runIds, path),
+
+    storedRuns: async (root: string) => (await storeOf(root)).listRuns(),
+
+    renameRun: async (root: string, id: string, name: string) =>
+      (await storeOf(root)).renameRun(id, name),
+
+    deleteRun: async (root: string, id: string) => (await storeOf(root)).deleteRun(id),
+
+    pruneRuns: async (root: string, keep: number) => (await storeOf(root)).prune(keep),
+  };
+}

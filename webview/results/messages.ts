@@ -1,0 +1,42 @@
+// The results page's protocol, imported by both of its ends.
+import type { Wait } from '../../src/core/models/types.js';
+import type {
+  Overview,
+  RowDetail,
+  RowPage,
+  RowQuery,
+  RunSource,
+} from '../../src/core/results/types.js';
+import type { RowRequest } from '../../src/core/run/requests.js';
+
+export type TabName = 'rows' | 'compare' | 'setup';
+
+export interface Shown {
+  /** It is saved with the page, so that a reload can open the same runs. */
+  source: RunSource;
+  overview: Overview;
+  /** The tab that a command asked for. It is given once. */
+  tab?: TabName;
+  /** This window started the run, so it can cancel it. */
+  cancellable: boolean;
+  wait?: Wait;
+}
+
+export interface ResultsHost {
+  shown(): Promise<Shown>;
+  page(query: RowQuery, start: number, count: number): Promise<RowPage>;
+  detail(position: number): Promise<RowDetail>;
+  requests(run: number, position: number): Promise<RowRequest[]>;
+  openText(position: number, fieldId: string, label: string): Promise<void>;
+  revealRow(position: number): Promise<void>;
+  rerunRow(position: number): Promise<void>;
+  openFile(path: string): Promise<void>;
+  runAgain(): Promise<void>;
+  cancel(): Promise<void>;
+  compareWithAnother(): Promise<void>;
+  exportRuns(): Promise<void>;
+}
+
+export interface ResultsPage {
+  changed(): void;
+}

@@ -1,0 +1,71 @@
+import { MetricFigures } from '../../../src/core/report/charts/metric-figures.js';
+import { scaleLabel, thresholdLine } from '../../../src/core/report/format.js';
+import type { Overview } from '../../../src/core/results/types.js';
+import type { Metric } from '../../../src/core/run/plan.js';
+import { checkThresholds } from '../../../src/core/run/thresholds.js';
+import type { RunManifest } from '../../../src/core/store/manifest.js';
+import { Icon } from '../../shared/controls.js';
+import { ask, query } from '../state.js';
+
+function scaleNote({ kind, scale, best }: Metric): string {
+  if (kind === 'pairwise') return 'against the baseline';
+  const direction = best === 'high' ? '' : best === 'low' ? 'lower is better' : `${best} is best`;
+  return [scale && scaleLabel(scale), direction].filter(Boolean).join(', ');
+}
+
+function Thresholds({ manifest, name }: { manifest: RunManifest; name: string }) {
+  if (manifest.status === 'running') return null;
+  return checkThresholds(manifest)
+    .filter(({ key }) => key.slice(0, key.lastIndexOf('/')) === name)
+    .map((result) => (
+      <p class={`threshold ${result.verdict === 'met' ? 'good' : 'bad'}`}>
+        <Icon name={result.verdict === 'met' ? 'pass' : 'error'} /> Threshold{' '}
+        {thresholdLine({ ...result, key: result.key.slice(name.length + 1) })}
+      </p>
+    ));
+}
+
+function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric: Metric }) {
+  const { name } = metric;
+  const { slice } = query.value;
+  return (
+    <section class="card" aria-label={name}>
+      <div class="line">
+        <h2 class="clip" title={name}>
+          {name}
+        </h2>
+        <span class="muted clip">{scaleNote(metric)}</span>
+      </div>
+      {runs.map(({ manifest, label }, run) => {
+        const index = manifest.plan.metrics.findIndex((each) => each.name === name);
+        const summary = manifest.summaries[index];
+        if (!summary) return null;
+        return (
+          <div class="series" role="group" aria-label={runs.length > 1 ? label : undefined}>
+            <MetricFigures
+              metric={manifest.plan.metrics[index] as Metric}
+              summary={summary}
+              rowCount={manifest.rowCount}
+              caption={runs.length > 1 ? label : undefined}
+              selected={slice?.run === run && slice.metric === name ? slice.slice : undefined}
+              onSelect={(chosen) => ask({ slice: chosen && { run, metric: name, slice: chosen } })}
+            />
+            <Thresholds manifest={manifest} name={name} />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
+
+export function Summary({ overview }: { overview: Overview }) {
+  const metrics = overview.runs.flatMap(({ manifest }) => manifest.plan.metrics);
+  const byName = new Map(metrics.map((metric) => [metric.name, metric]));
+  return (
+    <div class={`summary ${overview.runs.length > 1 ? 'candidates' : ''}`}>
+      {[...byName.values()].map((metric) => (
+        <MetricCard key={metric.name} overview={overview} metric={metric} />
+      ))}
+    </div>
+  );
+}
