@@ -51,7 +51,7 @@ const results = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ['webview/*/main.tsx'],
+    entryPoints: ['webview/**/main.tsx'],
     outbase: 'webview',
     entryNames: '[dir]',
     outdir: 'dist/webview',
