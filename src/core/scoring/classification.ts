@@ -5,7 +5,6 @@ import { localMetric, textScorer, ZERO_OR_ONE } from './metric.js';
 import type { Corpus } from './types.js';
 
 // These bound the memory that free text takes when it is given as labels.
-const MAX_MATRIX_LABELS = 50;
 const MAX_LABELS = 50_000;
 const MAX_LABEL_LENGTH = 80;
 
@@ -20,7 +19,7 @@ function shortened(label: string): string {
 const withoutZeroFraction = (label: string) => label.replace(/^(-?\d+)\.0+$/, '$1');
 
 function corpus(): Corpus {
-  const counts = new ConfusionCounts<string>(MAX_MATRIX_LABELS);
+  const counts = new ConfusionCounts<string>();
   let rows = 0;
   let correct = 0;
   return {

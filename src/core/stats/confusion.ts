@@ -1,6 +1,9 @@
 export const fMeasure = (matches: number, predicted: number, expected: number): number =>
   matches && (2 * matches) / (predicted + expected);
 
+/** A matrix grows with the square of the labels, so past this many only the figures are kept. */
+const MAX_MATRIX_LABELS = 50;
+
 interface Class {
   expected: number;
   predicted: number;
@@ -14,23 +17,20 @@ export class ConfusionCounts<Label> {
   count = 0;
   private readonly classes = new Map<Label, Class>();
 
-  /** A matrix grows with the square of the labels, so past this many only the figures are kept. */
-  constructor(private readonly maxMatrixLabels = Infinity) {}
-
   get labelCount(): number {
     return this.classes.size;
   }
 
-  add(expectedLabel: Label, predictedLabel: Label): void {
+  add(expectedLabel: Label, predictedLabel: Label, times = 1): void {
     const expected = this.classOf(expectedLabel);
     const predicted = this.classOf(predictedLabel);
-    this.count++;
-    expected.expected++;
-    predicted.predicted++;
-    if (expected === predicted) expected.correct++;
-    if (this.labelCount <= this.maxMatrixLabels) {
+    this.count += times;
+    expected.expected += times;
+    predicted.predicted += times;
+    if (expected === predicted) expected.correct += times;
+    if (this.labelCount <= MAX_MATRIX_LABELS) {
       expected.row ??= new Map();
-      expected.row.set(predicted, (expected.row.get(predicted) ?? 0) + 1);
+      expected.row.set(predicted, (expected.row.get(predicted) ?? 0) + times);
     }
   }
 
@@ -64,7 +64,7 @@ export class ConfusionCounts<Label> {
   matrix(
     compare?: (a: Label, b: Label) => number,
   ): { labels: Label[]; matrix: number[][] } | undefined {
-    if (this.labelCount > this.maxMatrixLabels) return undefined;
+    if (this.labelCount > MAX_MATRIX_LABELS) return undefined;
     const labels = [...this.classes.keys()].sort(compare);
     const classes = labels.map((label) => this.classOf(label));
     return { labels, matrix: classes.map(({ row }) => classes.map((to) => row?.get(to) ?? 0)) };
