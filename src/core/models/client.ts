@@ -54,6 +54,7 @@ export class ModelClient implements Models {
   private readonly embedders = new Map<string, Embedder>();
   private readonly kinds = new Map<string, Kind>();
   private readonly inFlight = new Map<string, Promise<CallResult<unknown>>>();
+  private readonly digests = new WeakMap<object, string>();
   private stopping?: Promise<void>;
 
   constructor(private readonly options: ModelClientOptions) {
@@ -184,7 +185,9 @@ export class ModelClient implements Models {
 
   private key({ model, request }: Omit<Call<unknown>, 'send'>, sample = 0): string {
     const { address, location } = this.destination(model);
-    return replyKey({ model, address, location, sample, request });
+    // A long request is read once, however often its samples are looked up.
+    const digest = kept(this.digests, request, () => replyKey(request));
+    return replyKey([model, address, location, digest, sample]);
   }
 
   private destination(model: string): Destination {
@@ -204,7 +207,11 @@ export class ModelClient implements Models {
   }
 }
 
-function kept<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
+function kept<Key, Value>(
+  map: Pick<Map<Key, Value>, 'has' | 'get'> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;
 }

@@ -123,7 +123,7 @@ export interface Call<Value> {
   /** `provider/name`. It gives the destination, and the name under which replies are listed. */
   model: string;
   /** JSON that holds all else on which the reply depends. */
-  request: unknown;
+  request: object;
   /** One attempt, made through `providerFetch` or `googleFetch` so that its failure is understood. */
   send(signal: AbortSignal): Promise<Answer<Value>>;
 }
