@@ -10,13 +10,16 @@ const applyEdit = (before: string, { offset, length, text }: BufferEdit) =>
 /** What the engine's services share. */
 export class EngineContext {
   readonly scans = new DatasetScans();
+  /** How often the host had heard of a change to runs, as of the last `workspace`. */
+  runChanges = 0;
   private unsaved: Record<string, string> = {};
 
   constructor(private readonly host: Remote<Host>) {}
 
   /** The workspace of a file or of a root, with the editor's unsaved text as it is now. */
   async workspace(path: string): Promise<Workspace> {
-    const { workspace, buffers } = await this.host.workspace(path);
+    const { workspace, buffers, runChanges } = await this.host.workspace(path);
+    this.runChanges = runChanges;
     this.unsaved = Object.fromEntries(
       Object.entries(buffers).map(([file, change]) => [
         file,

@@ -28,7 +28,9 @@ export interface RelayedResponse {
 }
 
 export interface Host {
-  workspace(path: string): Promise<{ workspace: Workspace; buffers: BufferChanges }>;
+  workspace(
+    path: string,
+  ): Promise<{ workspace: Workspace; buffers: BufferChanges; runChanges: number }>;
   environment(): Promise<Transport['env']>;
   fetch(request: RelayedRequest, signal: AbortSignal): Promise<RelayedResponse>;
   listEditorModels(): Promise<string[]>;

@@ -3,10 +3,20 @@
 import { connect } from './channel.js';
 import { EngineContext } from './context.js';
 import type { Host } from './host.js';
+import { datasetsService } from './datasets-service.js';
+import { inlineService } from './inline-service.js';
+import { modelsService } from './models-service.js';
 import { resultsService } from './results-service.js';
+import { runService } from './run-service.js';
+import { templatesService } from './templates-service.js';
 
 const services = (context: EngineContext) => ({
   ...resultsService(context),
+  ...datasetsService(context),
+  ...inlineService(context),
+  ...modelsService(context),
+  ...runService(context),
+  ...templatesService(context),
 });
 
 export type Engine = ReturnType<typeof services>;

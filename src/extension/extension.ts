@@ -1,9 +1,28 @@
 import type { Disposable, ExtensionContext } from 'vscode';
+import { registerDatasets } from './datasets/datasets.js';
+import { registerInlineScores } from './inline/inline-scores.js';
+import { registerLenses } from './lenses.js';
+import { registerModels } from './models/models.js';
 import { registerResults } from './results/results.js';
+import { registerRun } from './run/commands.js';
 import { registerRuns } from './runs/runs.js';
 import { createServices, type Services } from './services.js';
+import { registerStoreWatcher } from './store-watcher.js';
+import { registerTemplates } from './templates/templates.js';
+import { registerWalkthrough } from './walkthrough.js';
 
-const features: ((services: Services) => Disposable)[] = [registerResults, registerRuns];
+const features: ((services: Services) => Disposable)[] = [
+  registerDatasets,
+  registerTemplates,
+  registerModels,
+  registerRun,
+  registerInlineScores,
+  registerLenses,
+  registerStoreWatcher,
+  registerWalkthrough,
+  registerResults,
+  registerRuns,
+];
 
 export function activate(context: ExtensionContext): void {
   const services = createServices(context);

@@ -16,6 +16,19 @@ import {
   type Problem,
 } from '../core/problem.js';
 
+const SET_KEY = { title: 'Set API Key', command: 'evalpad.setApiKey' };
+const SELECT_JUDGE = { title: 'Select Judge', command: 'evalpad.selectJudge' };
+
+/** By a problem's code. The command is given the problem's subject. */
+const REMEDIES = new Map([
+  ['bad-key', SET_KEY],
+  ['missing-key', SET_KEY],
+  ['unknown-model', SELECT_JUDGE],
+  ['no-judge', SELECT_JUDGE],
+  ['no-dataset', { title: 'Select Dataset', command: 'evalpad.selectDataset' }],
+  ['untrusted', { title: 'Manage Workspace Trust', command: 'workbench.trust.manage' }],
+]);
+
 /** Notifications turn `[text](command:…)` into a link, and messages quote the user's files. */
 export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
 
@@ -39,10 +52,14 @@ async function notify(problems: Problem[], log: LogOutputChannel): Promise<void>
   const text = formatProblem({ ...first, severity: 'error' }, (path) =>
     workspace.asRelativePath(path),
   );
-  const { file, range } = first;
+  const { code, subject, file, range } = first;
+  const remedy = REMEDIES.get(code);
   const actions = [
+    ...(remedy
+      ? [{ title: remedy.title, run: () => commands.executeCommand(remedy.command, subject) }]
+      : []),
     ...(file ? [{ title: 'Go to Problem', run: () => revealLocation({ file, range }) }] : []),
-    ...(others || !file ? [{ title: 'Show Log', run: () => log.show() }] : []),
+    ...(others || (!file && !remedy) ? [{ title: 'Show Log', run: () => log.show() }] : []),
   ];
   const show = isError(first) ? window.showErrorMessage : window.showWarningMessage;
   await (await show(withoutLinks(text + others), ...actions))?.run();

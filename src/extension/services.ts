@@ -6,6 +6,7 @@ import {
   type ExtensionContext,
   type LogOutputChannel,
 } from 'vscode';
+import { fileKind } from '../core/files/kinds.js';
 import type { Wait } from '../core/models/types.js';
 import type { RunManifest } from '../core/store/manifest.js';
 import type { Remote } from '../engine/channel.js';
@@ -44,12 +45,14 @@ export function createServices(context: ExtensionContext): Services {
   const log = window.createOutputChannel('Evalpad', { log: true });
   const selection = new DatasetSelection(context.workspaceState);
   const workspaces = new Workspaces(context, selection);
-  const buffers = new UnsavedBuffers(() => true);
+  const buffers = new UnsavedBuffers((path) => fileKind(path) !== undefined);
   const environment = new ModelEnvironment(context.secrets);
   const runChanges = new EventEmitter<RunsChange>();
+  let runChangeCount = 0;
+  runChanges.event(() => runChangeCount++);
   const engineProcess = new EngineProcess(
     context.asAbsolutePath('dist/engine.js'),
-    () => createHost(workspaces, buffers, environment),
+    () => createHost(workspaces, buffers, environment, () => runChangeCount),
     log,
   );
   context.subscriptions.push(

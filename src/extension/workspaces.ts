@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Disposable, EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
 import type { Workspace } from '../core/workspace.js';
@@ -48,6 +49,12 @@ export class Workspaces implements Disposable {
         ) as Workspace['settings']['prices'],
       },
     };
+  }
+
+  /** Whether anything was ever run where this file is. If not, there is no need for the engine. */
+  hasStore(path: string): boolean {
+    const { root, store } = this.of(path);
+    return existsSync(store ?? join(root, '.evalpad'));
   }
 
   /** One path for each store of this window: every folder, then that of files outside them. */

@@ -9,13 +9,14 @@ export function createHost(
   workspaces: Workspaces,
   buffers: UnsavedBuffers,
   environment: ModelEnvironment,
+  countRunChanges: () => number,
 ): Host {
   buffers.reset();
   return {
     async workspace(path) {
       const workspace = workspaces.of(path);
       workspace.settings.judge ??= await environment.defaultJudge();
-      return { workspace, buffers: buffers.takeChanges() };
+      return { workspace, buffers: buffers.takeChanges(), runChanges: countRunChanges() };
     },
     environment: () => environment.variables(),
     listEditorModels: () => editorModels.list(),

@@ -1,0 +1,36 @@
+import { stat } from 'node:fs/promises';
+import { datasetExtension, isBinaryDataset } from '../core/dataset/kinds.js';
+import { sourceOf } from '../core/run/context.js';
+import { spellingOf } from '../core/template/tokens.js';
+import type { EngineContext } from './context.js';
+
+export interface ListedDataset {
+  path: string;
+  rowCount?: number;
+}
+
+/** A larger file is read only once the user shows an interest in it. */
+const QUICK_READ_BYTES = 256_000;
+
+export const datasetsService = (context: EngineContext) => ({
+  /** Counts the rows of small files, and leaves out JSON that holds no rows. */
+  async listDatasets(paths: string[]): Promise<ListedDataset[]> {
+    const listed: ListedDataset[] = [];
+    for (const path of paths) {
+      const size = (await stat(path).catch(() => undefined))?.size;
+      if (size === undefined) continue;
+      const isQuick = size <= QUICK_READ_BYTES && !isBinaryDataset(path);
+      const source = isQuick && sourceOf(path, await context.workspace(path));
+      const rowCount = source ? (await context.scans.complete(source)).rowCount : undefined;
+      if (rowCount !== 0 || datasetExtension(path) !== '.json') listed.push({ path, rowCount });
+    }
+    return listed;
+  },
+
+  placeholderFor: (names: string[]) => `{${names.map(spellingOf).join('.')}}`,
+
+  /** What is known as soon as the first rows are read, or else at the end of the scan. */
+  async datasetProfile(path: string, until: 'current' | 'complete') {
+    return context.scans[until](sourceOf(path, await context.workspace(path)));
+  },
+});

@@ -1,0 +1,49 @@
+import { markdownText } from '../../core/report/markdown-text.js';
+import { conditionLabel, outcomeLabel, scaleLabel } from '../../core/report/format.js';
+import { passes } from '../../core/run/grading.js';
+import type { Outcome } from '../../core/run/outcome.js';
+import type { Metric } from '../../core/run/plan.js';
+import type { RowScore } from './aligned-group.js';
+
+const LONGEST_TEXT = 2000;
+
+const quoted = (text: string) =>
+  (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text)
+    .split('\n')
+    .map(markdownText)
+    .join('  \n');
+
+function facts(metric: Metric, outcome: Outcome): string[] {
+  if (outcome.status === 'unscored') return [];
+  const { scale, best, pass } = metric;
+  const samples = (outcome.samples ?? []).map(({ score, choice }) => {
+    if (choice) return outcomeLabel(metric, { status: 'chosen', choice });
+    return score === undefined ? 'none' : outcomeLabel(metric, { status: 'scored', score });
+  });
+  const passed = passes(metric, outcome);
+  return [
+    scale && `scale ${scaleLabel(scale)}`,
+    best !== 'high' &&
+      `${best === 'low' ? 'lower' : best} is ${best === 'low' ? 'better' : 'best'}`,
+    pass && passed !== undefined && `${passed ? 'passes' : 'fails'} ${conditionLabel(pass)}`,
+    samples.length > 1 && `samples ${samples.join(', ')}`,
+  ].filter((fact) => typeof fact === 'string');
+}
+
+/** Markdown for the hover of one score, in which the dataset's and the model's text stays text. */
+export async function explain({ run, position, metric, stale }: RowScore): Promise<string> {
+  const { plan } = run.manifest;
+  const name = markdownText([plan.candidate?.name, metric.name].filter(Boolean).join(' · '));
+  const [result] = await run.results([position]);
+  const outcome = result?.outcomes[plan.metrics.findIndex((each) => each.name === metric.name)];
+  if (!outcome) return `**${name}**: not scored yet`;
+  const value = markdownText(outcomeLabel(metric, outcome));
+  return [
+    [`**${name}: ${value}**`, ...facts(metric, outcome).map(markdownText)].join(' · '),
+    stale && `*Stale: the ${stale} has changed since this run.*`,
+    outcome.status === 'unscored' && quoted(outcome.reason),
+    outcome.explanation && quoted(outcome.explanation),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

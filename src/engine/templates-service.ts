@@ -1,0 +1,43 @@
+import { predefinedText } from '../catalog/catalog.js';
+import { DefinitionFile } from '../core/files/definition-file.js';
+import { describeMetrics, type MetricChoice } from '../core/files/fit.js';
+import { fileKind } from '../core/files/kinds.js';
+import { readCurrent } from '../core/files/project-files.js';
+import { sourceOf } from '../core/run/context.js';
+import type { EngineContext } from './context.js';
+import { referenceTo } from './eval-file.js';
+
+type Template = Pick<MetricChoice, 'name' | 'file'>;
+
+export function templatesService(context: EngineContext) {
+  async function templateText({ name, file }: Template): Promise<string | undefined> {
+    return file ? readCurrent(file, await context.workspace(file)) : predefinedText(name);
+  }
+
+  return {
+    templateText,
+
+    /** The predefined metrics and those in the projects of these paths, against a dataset. */
+    async metricChoices(paths: string[], dataset?: string): Promise<MetricChoice[]> {
+      const source = dataset && sourceOf(dataset, await context.workspace(dataset));
+      const profile = source ? await context.scans.current(source) : undefined;
+      const workspaces = await Promise.all(paths.map((path) => context.workspace(path)));
+      const choices = new Map<string, MetricChoice>();
+      for (const workspace of new Map(workspaces.map((it) => [it.root, it])).values()) {
+        for (const it of await describeMetrics(workspace, profile))
+          choices.set(it.file ?? it.name, it);
+      }
+      return [...choices.values()];
+    },
+
+    /** An eval file takes a reference, and front matter belongs only at the start of a file. */
+    async templateToInsert(template: Template, target: { path: string; isAtStart: boolean }) {
+      const { name, file } = template;
+      const text = await templateText(template);
+      if (!text || (file && fileKind(file) !== 'metric') || fileKind(target.path) === 'eval') {
+        return file ? referenceTo(file, target.path) : name;
+      }
+      return (!target.isAtStart && new DefinitionFile('', text, 'metric').body) || text;
+    },
+  };
+}
