@@ -54,6 +54,11 @@ export class DefinitionFile extends Source {
     return this.slice(this.layout.body);
   }
 
+  /** Its YAML does not parse, so any other complaint would be a guess. */
+  get isBroken(): boolean {
+    return this.problems.some(({ code }) => code === 'yaml-syntax');
+  }
+
   /** Where a problem with the file as a whole is shown. */
   get firstLine(): Required<Location> {
     return this.locate({ start: 0, end: this.text.search(/\n|$/) });

@@ -1,4 +1,4 @@
-// What a request comes to once its files are read, before any of it meets a dataset.
+// What loading finds out: every file that a request involves, before any is held against a dataset.
 import type { Location, Problem } from '../problem.js';
 import type { BuiltinMetric, Options } from '../scoring/types.js';
 import type { Workspace } from '../workspace.js';
@@ -6,75 +6,63 @@ import type { DefinitionFile, KeyPath } from './definition-file.js';
 import type { EvaluationRequest } from './request.js';
 import type { Keys } from './schemas.js';
 
-/** Keys, and where they were written. Flags and settings have no file. */
+/** One source of keys: the flags, an entry in a list, a file's top level, or the settings. */
 export interface Layer {
   keys: Keys;
   file?: DefinitionFile;
   path: KeyPath;
 }
 
-interface Entry {
+export const layerOf = (file: DefinitionFile): Layer => ({ keys: file.keys, file, path: [] });
+
+export const placeOf = ({ file, path }: Layer, ...inner: KeyPath): Partial<Location> =>
+  file?.valueAt([...path, ...inner]) ?? {};
+
+/** The first layer that has the key wins. */
+export const layerWith = (layers: Layer[], key: keyof Keys): Layer | undefined =>
+  layers.find(({ keys }) => keys[key] !== undefined);
+
+export const valueIn = <Key extends keyof Keys>(layers: Layer[], key: Key): Keys[Key] =>
+  layerWith(layers, key)?.keys[key];
+
+/** A metric or a candidate, as a list or a flag names it. */
+export interface Named {
   name: string;
-  /** Where it is named; a problem with no place of its own is shown here. */
-  at: Location;
-  /** The strongest first. */
-  layers: Layer[];
+  /** The keys beside the name. */
+  entry: Layer;
+  /** Absent when a flag names it, or when it is the file that is run. */
+  namedAt?: Required<Location>;
 }
 
-export type MetricEntry = Entry &
+export interface CodeFile {
+  kind: 'code';
+  file: string;
+  source: string;
+}
+
+export type LoadedMetric = Named &
   (
-    | { kind: 'judge'; file: DefinitionFile; predefined: boolean }
+    | { kind: 'judge'; definition: DefinitionFile; predefined: boolean }
     | { kind: 'computed'; builtin: BuiltinMetric; options: Options }
-    | { kind: 'code'; path: string; source: string }
+    | CodeFile
   );
 
-export type CandidateEntry = Entry &
-  (
-    | { kind: 'prompt'; file: DefinitionFile }
-    /** A model that is sent the dataset's own prompts. */
-    | { kind: 'model' }
-    | { kind: 'code'; path: string; source: string }
-  );
+export type LoadedCandidate = Named & ({ kind: 'prompt'; definition: DefinitionFile } | CodeFile);
 
 export interface Evaluation {
   request: EvaluationRequest;
   workspace: Workspace;
-  /** The file that was asked for, unless that is a dataset or code. */
-  main?: DefinitionFile;
-  /** What holds for the whole run, the strongest first. */
-  layers: Layer[];
-  /** Absent too while a file names one that the user has not consented to. */
+  /** Absent when there is none, or when it may not be read. */
   dataset?: string;
-  metrics: MetricEntry[];
-  candidates: CandidateEntry[];
-  baseline?: CandidateEntry;
   problems: Problem[];
+  /** The file that is run, when it is a metric, candidate or eval file. */
+  root?: DefinitionFile;
+  flags: Layer;
+  /** The eval or candidate files whose keys apply to every metric, the nearest first. */
+  top: Layer[];
+  metrics: LoadedMetric[];
+  candidates: LoadedCandidate[];
+  baseline?: LoadedCandidate;
+  /** A metric file borrowed these from an eval file. They answer only where the dataset does not. */
+  borrowsCandidates?: boolean;
 }
-
-export const layerOf = (file: DefinitionFile): Layer => ({ keys: file.keys, file, path: [] });
-
-export const layerWith = (layers: Layer[], key: keyof Keys): Layer | undefined =>
-  layers.find(({ keys }) => keys[key] !== undefined);
-
-export const valueOf = <Key extends keyof Keys>(layers: Layer[], key: Key): Keys[Key] =>
-  layerWith(layers, key)?.keys[key];
-
-export const placeOf = (layer: Layer | undefined, ...path: KeyPath): Location | undefined =>
-  layer?.file?.valueAt([...layer.path, ...path]);
-
-export const errorAt = (
-  at: Location,
-  code: string,
-  message: string,
-  more?: Partial<Problem>,
-): Problem => ({ code, severity: 'error', message, ...at, ...more });
-
-/** A fix that replaces the place, where it has a range. */
-export const replacing = (
-  { range }: Location,
-  text: string | undefined,
-  title = `Change to ${text}`,
-) => (range && text !== undefined ? [{ title, edits: [{ range, text }] }] : []);
-
-export const isConsented = ({ consented }: Workspace, subject: string): boolean =>
-  consented === true || consented?.includes(subject) === true;

@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { predefinedNames } from '../../catalog/catalog.js';
 import type { DatasetProfile } from '../dataset/types.js';
-import type { Best, Scale } from '../run/plan.js';
+import type { Best, Metric, Scale } from '../run/plan.js';
 import { builtinMetrics } from '../scoring/builtins.js';
 import type { BuiltinMetric } from '../scoring/types.js';
 import { Scope } from '../template/scope.js';
 import type { Workspace } from '../workspace.js';
 import { checkEvaluation } from './check.js';
+import { findDefinitionFiles } from './discover.js';
 import { fileKind } from './kinds.js';
 import { loadEvaluation } from './load.js';
-import { forgetProjectFiles, projectFiles } from './project-files.js';
 
 export interface MetricOption {
   name: string;
@@ -50,23 +50,22 @@ function computedChoice(builtin: BuiltinMetric, profile?: DatasetProfile): Metri
 }
 
 async function fileChoice(target: string, workspace: Workspace, profile?: DatasetProfile) {
-  const dataset = profile?.path ?? 'none.jsonl';
-  const evaluation = await loadEvaluation({ file: dataset, metrics: [target] }, workspace);
-  const { plans, problems } = checkEvaluation(evaluation, profile);
-  const [entry, metric] = [evaluation.metrics[0], plans[0]?.metrics[0]];
-  if (!entry || !metric) return [];
-  const unbound = problems.filter(({ suggestions }) => suggestions).map(({ subject }) => subject);
+  const request = { file: profile?.path ?? 'dataset.jsonl', metrics: [target] };
+  const [part] = checkEvaluation(await loadEvaluation(request, workspace), profile).parts;
+  if (!part) return [];
+  const { binder, definition } = part;
+  const metric = part.value as Metric;
   const inputs = metric.kind === 'code' ? [] : Object.keys(metric.inputs);
   const choice: MetricChoice = {
     name: metric.name,
     file: metric.file,
     group: metric.file ? 'workspace' : metric.kind === 'pairwise' ? 'pairwise' : 'pointwise',
-    description: (entry.kind === 'judge' && entry.file.keys.description) || '',
+    description: definition?.keys.description ?? '',
     inputs,
     scale: metric.scale,
     best: metric.best,
     options: [],
-    missing: inputs.filter((input) => unbound.includes(input)),
+    missing: inputs.filter((input) => profile && !binder.scope.bind(input)?.input),
   };
   return [choice];
 }
@@ -76,8 +75,9 @@ export async function describeMetrics(
   workspace: Workspace,
   profile?: DatasetProfile,
 ): Promise<MetricChoice[]> {
-  forgetProjectFiles();
-  const own = (await projectFiles(workspace)).filter((path) => fileKind(path)?.endsWith('metric'));
+  const own = (await findDefinitionFiles(workspace.root)).filter((path) =>
+    fileKind(path)?.endsWith('metric'),
+  );
   const targets = [...own, ...predefinedNames()];
   const judged = await Promise.all(targets.map((target) => fileChoice(target, workspace, profile)));
   const computed = [...new Set(builtinMetrics.values())].map((it) => computedChoice(it, profile));

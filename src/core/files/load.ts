@@ -1,263 +1,148 @@
-import { predefinedNames, predefinedPath, predefinedText } from '../../catalog/catalog.js';
-import { ProblemError, type Location } from '../problem.js';
-import { builtinMetrics } from '../scoring/builtins.js';
-import type { BuiltinMetric } from '../scoring/types.js';
-import { didYouMean, likelyNames } from '../template/names.js';
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, relative, sep } from 'node:path';
+import { DATASET_EXTENSIONS, isDatasetPath } from '../dataset/kinds.js';
 import type { Workspace } from '../workspace.js';
-import type { DefinitionFile, KeyPath } from './definition-file.js';
-import { errorAt, layerOf, replacing } from './evaluation.js';
-import type { CandidateEntry, Evaluation, Layer, MetricEntry } from './evaluation.js';
-import { definitionName, fileKind, isDefinitionKind, type DefinitionKind } from './kinds.js';
+import { consentProblems, isInside } from './consent.js';
+import type { DefinitionFile } from './definition-file.js';
+import { findDefinitionFiles } from './discover.js';
+import { layerOf, layerWith, placeOf, type Evaluation, type Layer } from './evaluation.js';
+import { fileKind, isDefinitionKind } from './kinds.js';
+import { Loader, parseDefinition, referencesIn, resolveFrom } from './references.js';
+import type { Reference } from './references.js';
 import type { EvaluationRequest } from './request.js';
 
-// A dataset with computed metrics, the quickest run there is, reads no file but itself.
-const reading = () => import('./reading.js');
+export type { Evaluation };
 
-/** A name or a path in a list, alone or with keys beside it. */
-interface Reference {
-  /** A path is absolute. */
-  target: string;
-  written: string;
-  at: Location;
-  beside?: { value: object; file: DefinitionFile; path: KeyPath };
+const present = async <Item>(items: Promise<Item | undefined>[]) =>
+  (await Promise.all(items)).filter((item) => item !== undefined) as Item[];
+
+function flagLayer(request: EvaluationRequest): Layer {
+  const { dataset, mapping, judge, samplingCount, concurrency, qps, model, experiment } = request;
+  const keys = { dataset, judge, concurrency, qps, model, experiment };
+  return { keys: { ...keys, column_mapping: mapping, sampling_count: samplingCount }, path: [] };
 }
 
-const isPath = (written: string) => /[\\/]/.test(written) || fileKind(written) !== undefined;
-
-class Loader {
-  readonly evaluation: Evaluation;
-  private readonly flags: Layer;
-  private readonly settings: Layer;
-  private top: Layer[] = [];
-
-  constructor(
-    private readonly request: EvaluationRequest,
-    private readonly workspace: Workspace,
-  ) {
-    const { mapping, samplingCount, judge, model, qps, concurrency, experiment } = request;
-    const given = { judge, model, qps, concurrency, experiment };
-    const { settings } = workspace;
-    this.flags = {
-      keys: { ...given, column_mapping: mapping, sampling_count: samplingCount },
-      path: [],
-    };
-    this.settings = {
-      keys: { judge: settings.judge, sampling_count: settings.samplingCount },
-      path: [],
-    };
-    this.evaluation = { request, workspace, layers: [], metrics: [], candidates: [], problems: [] };
+/** The nearest eval file that lists `path` and names a dataset, and the item that lists it. */
+async function findListing(path: string, workspace: Workspace, files: string[]) {
+  const steps = (other: string) => relative(dirname(path), other).split(sep).length;
+  const evalFiles = files.filter((file) => fileKind(file) === 'eval');
+  for (const candidate of evalFiles.sort((a, b) => steps(a) - steps(b) || a.localeCompare(b))) {
+    const text = await new Loader(workspace).text(candidate);
+    if (!text?.includes(basename(path))) continue;
+    const file = await parseDefinition(candidate, text, 'eval');
+    const reference = (['metrics', 'candidates', 'baseline'] as const)
+      .flatMap((key) => referencesIn(file, key))
+      .find(({ target }) => target === path);
+    if (reference && file.keys.dataset) return { file, reference };
   }
-
-  async load(): Promise<void> {
-    const { evaluation, request } = this;
-    const { file } = request;
-    const kind = fileKind(file);
-    if (!kind)
-      return this.refuse(
-        { file },
-        'unknown-file',
-        'This is not a dataset, or a .metric.md, .candidate.md or .eval.yaml file.',
-      );
-    const main = isDefinitionKind(kind) ? await this.definition(file, kind, { file }) : undefined;
-    if (isDefinitionKind(kind) && !main) return;
-    evaluation.main = main;
-    if (main && kind !== 'metric') this.top = [kind === 'eval' ? layerOf(main) : sharedKeys(main)];
-    await this.findDataset(main);
-    evaluation.layers = this.layers();
-
-    const at = main?.firstLine ?? { file };
-    const given = (target: string): Reference => ({ target, written: target, at });
-    const isMetric = kind === 'metric' || kind === 'code-metric';
-    const metrics = request.metrics?.length
-      ? request.metrics.map(given)
-      : await this.listed('metrics');
-    for (const reference of isMetric ? [given(file), ...metrics] : metrics) {
-      const entry = await this.metric(reference);
-      if (entry) evaluation.metrics.push(entry);
-    }
-
-    const isCandidate = kind === 'candidate' || kind === 'code-candidate';
-    for (const reference of isCandidate ? [given(file)] : await this.listed('candidates')) {
-      const entry = await this.candidate(reference);
-      if (entry) evaluation.candidates.push(entry);
-    }
-    if (request.model && evaluation.candidates.length === 0) {
-      evaluation.candidates.push({ kind: 'model', name: request.model, at, layers: this.layers() });
-    }
-    const [baseline] = await this.listed('baseline');
-    evaluation.baseline = baseline && (await this.candidate(baseline));
-    // The model of a flag is the one under test, so the baseline keeps its own.
-    evaluation.baseline?.layers.splice(0, 1, {
-      keys: { column_mapping: request.mapping },
-      path: [],
-    });
-  }
-
-  private layers(...own: (Layer | undefined)[]): Layer[] {
-    return [this.flags, ...own.filter((layer) => layer !== undefined), ...this.top, this.settings];
-  }
-
-  private refuse(...problem: Parameters<typeof errorAt>): undefined {
-    this.evaluation.problems.push(errorAt(...problem));
-  }
-
-  private async findDataset(main: DefinitionFile | undefined): Promise<void> {
-    const { evaluation, request, workspace } = this;
-    const isDataset = fileKind(request.file) === 'dataset';
-    evaluation.dataset = request.dataset ?? (isDataset ? request.file : undefined);
-    if (evaluation.dataset || (main && 'dataset' in main.written && !main.keys.dataset)) return;
-
-    const { evalFileListing, namedDataset } = await reading();
-    const owner =
-      main?.keys.dataset || main?.kind === 'eval'
-        ? main
-        : await evalFileListing(request.file, workspace);
-    if (!owner?.keys.dataset) return void (evaluation.dataset = workspace.selectedDataset);
-    // Its mapping and its judge go with the dataset that an eval file lends.
-    if (owner !== main) this.top.push(sharedKeys(owner));
-    const at = owner === main ? undefined : (main?.firstLine ?? { file: request.file });
-    const found = await namedDataset(owner, workspace, at);
-    if (typeof found === 'string') evaluation.dataset = found;
-    else evaluation.problems.push(found);
-  }
-
-  private async text(path: string, at: Location): Promise<string | undefined> {
-    try {
-      return await (await reading()).readCurrent(path, this.workspace);
-    } catch (error) {
-      if (!(error instanceof ProblemError)) throw error;
-      const isMissing = error.problems[0]?.code === 'file-not-found' && at.file !== path;
-      if (isMissing) return this.refuse(at, 'missing-file', `There is no file ${path}.`);
-      return void this.evaluation.problems.push(...error.problems);
-    }
-  }
-
-  private async definition(path: string, kind: DefinitionKind, at: Location, known?: string) {
-    if (path === this.evaluation.main?.file) return this.evaluation.main;
-    const text = known ?? (await this.text(path, at));
-    if (text === undefined) return undefined;
-    const file = new (await reading()).DefinitionFile(path, text, kind);
-    this.evaluation.problems.push(...file.problems);
-    return file;
-  }
-
-  private async listed(key: 'metrics' | 'candidates' | 'baseline'): Promise<Reference[]> {
-    const file = this.evaluation.main;
-    if (!file) return [];
-    const { pathFrom } = await reading();
-    const inner = key === 'metrics' ? 'metric' : 'candidate';
-    return [file.keys[key] ?? []].flat().map((value, index) => {
-      const path = key === 'baseline' ? [key] : [key, index];
-      const isBare = typeof value === 'string';
-      const written = isBare ? value : String(value[inner]);
-      return {
-        target: isPath(written) ? pathFrom(file.file, written) : written,
-        written,
-        at: file.valueAt(isBare ? path : [...path, inner]),
-        beside: isBare ? undefined : { value, file, path },
-      };
-    });
-  }
-
-  /** The keys beside a reference that are allowed there. */
-  private async entry({ beside }: Reference, kind: EntryKind, builtin?: BuiltinMetric) {
-    if (!beside) return undefined;
-    const { value, file, path } = beside;
-    const { candidateEntry, entrySchemas } = await reading();
-    const schema = kind === 'candidate' ? candidateEntry : entrySchemas[kind];
-    const { valid, problems } = file.validate(
-      path,
-      value,
-      schema.extend(builtin?.options.shape ?? {}),
-    );
-    this.evaluation.problems.push(...problems);
-    return { keys: valid, file, path } as Layer;
-  }
-
-  private async metric(reference: Reference): Promise<MetricEntry | undefined> {
-    const { target, written, at } = reference;
-    const builtin = builtinMetrics.get(target);
-    if (builtin) return this.computed(reference, builtin);
-    if (fileKind(target) === 'code-metric') return this.code(reference, 'code');
-
-    const text = predefinedText(target);
-    if (text === undefined && fileKind(target) !== 'metric') {
-      const [meant] = likelyNames(written, [...predefinedNames(), ...builtinMetrics.keys()]);
-      const advice = didYouMean(meant) || " A metric file's name ends in .metric.md, .js or .ts.";
-      const message = `There is no metric "${written}".${advice}`;
-      const fixes = this.request.metrics?.length ? [] : replacing(at, meant);
-      return this.refuse(at, 'unknown-metric', message, { fixes });
-    }
-    const file = await this.definition(text ? predefinedPath(target) : target, 'metric', at, text);
-    if (!file) return undefined;
-    const entry = await this.entry(reference, 'judge');
-    const name = entry?.keys.name ?? file.keys.name ?? definitionName(target);
-    const layers = this.layers(entry, layerOf(file));
-    return { kind: 'judge', name, at, layers, file, predefined: text !== undefined };
-  }
-
-  private async computed(
-    reference: Reference,
-    builtin: BuiltinMetric,
-  ): Promise<MetricEntry | undefined> {
-    const { target, at, beside } = reference;
-    const entry = await this.entry(reference, 'computed', builtin);
-    const given = Object.entries(entry?.keys ?? {}).filter(([key]) => key in builtin.options.shape);
-    const { data: options, error } = builtin.options.safeParse(Object.fromEntries(given), {
-      jitless: true,
-    });
-    if (options) {
-      const name = entry?.keys.name ?? target;
-      return { kind: 'computed', name, at, layers: this.layers(entry), builtin, options };
-    }
-    // With keys beside it, the problem has been placed already.
-    if (beside) return undefined;
-    const needed = String(error.issues[0]?.path[0]);
-    const advice = `In an eval file, write { metric: ${target}, ${needed}: … }.`;
-    return this.refuse(at, 'missing-option', `${target} needs the option "${needed}". ${advice}`);
-  }
-
-  private async code(reference: Reference, kind: EntryKind) {
-    const { target: path, at } = reference;
-    const source = await this.text(path, at);
-    const entry = await this.entry(reference, kind);
-    const name = entry?.keys.name ?? definitionName(path);
-    if (source === undefined) return undefined;
-    return { kind: 'code', name, at, layers: this.layers(entry), path, source } as const;
-  }
-
-  private async candidate(reference: Reference): Promise<CandidateEntry | undefined> {
-    const { target, written, at } = reference;
-    if (fileKind(target) === 'code-candidate') return this.code(reference, 'candidate');
-    if (fileKind(target) !== 'candidate') {
-      return this.refuse(
-        at,
-        'unknown-candidate',
-        `"${written}" is not a .candidate.md, .js or .ts file.`,
-      );
-    }
-    const file = await this.definition(target, 'candidate', at);
-    if (!file) return undefined;
-    const entry = await this.entry(reference, 'candidate');
-    const name = entry?.keys.name ?? file.keys.name ?? definitionName(target);
-    return { kind: 'prompt', name, at, layers: this.layers(entry, layerOf(file)), file };
-  }
+  return undefined;
 }
 
-type EntryKind = 'judge' | 'computed' | 'code' | 'candidate';
-
-/** What a file lends to others: not its model's settings, and not its thresholds. */
-function sharedKeys(file: DefinitionFile): Layer {
-  const { generation_config, system_instruction, model, name, thresholds, ...keys } = file.keys;
-  return { keys, file, path: [] };
+async function chooseDataset(layers: Layer[], workspace: Workspace, loader: Loader) {
+  const layer = layerWith(layers, 'dataset');
+  const written = layer?.keys.dataset ?? workspace.selectedDataset;
+  if (written === undefined) return undefined;
+  const path = layer?.file ? resolveFrom(layer.file.file, written) : written;
+  const at = layer && placeOf(layer, 'dataset');
+  if (!isDatasetPath(path)) {
+    const message = `"${written}" is not a dataset. Use ${DATASET_EXTENSIONS.join(', ')}.`;
+    return loader.error('not-a-dataset', message, at);
+  }
+  const unsaved = workspace.unsaved?.[path] === undefined ? undefined : path;
+  const real = await realpath(path).catch(() => unsaved);
+  if (real === undefined) {
+    const message = `The dataset "${written}" does not exist.`;
+    return loader.error('missing-dataset', message, { ...at, subject: path });
+  }
+  if (!layer?.file) return path;
+  const root = await realpath(workspace.root).catch(() => workspace.root);
+  if (isInside(root, real)) return path;
+  const message = `The dataset ${real} is outside the project, so reading it needs your consent.`;
+  const problems = consentProblems(real, message, at ?? {}, workspace);
+  loader.problems.push(...problems);
+  return problems.length > 0 ? undefined : path;
 }
 
-/** Reads every file that a request leads to. Bad input is in `problems`, and is never thrown. */
+/** Flags replace a file's list, but a metric that is in both keeps its entry. */
+function chooseMetrics(listed: Reference[], flagged: string[]): Reference[] {
+  if (flagged.length === 0) return listed;
+  return [...new Set(flagged)].flatMap((target) => {
+    const entries = listed.filter((reference) => reference.target === target);
+    return entries.length > 0 ? entries : { target };
+  });
+}
+
+/**
+ * Reads the file of a request and all that it names. Bad input becomes problems.
+ * `listFiles` lets a caller that watches the disk spare the search for eval files.
+ */
 export async function loadEvaluation(
   request: EvaluationRequest,
   workspace: Workspace,
+  listFiles = findDefinitionFiles,
 ): Promise<Evaluation> {
-  const loader = new Loader(request, workspace);
-  await loader.load();
-  return loader.evaluation;
+  const loader = new Loader(workspace);
+  const { file, metrics: flagged = [] } = request;
+  const kind = fileKind(file);
+  const flags = flagLayer(request);
+  if (kind === 'dataset') flags.keys.dataset ??= file;
+  const { problems } = loader;
+  const evaluation: Evaluation = {
+    request,
+    workspace,
+    problems,
+    flags,
+    top: [],
+    metrics: [],
+    candidates: [],
+  };
+  if (!kind) {
+    const kinds = 'a dataset, or a NAME.metric.md, NAME.candidate.md or NAME.eval.yaml file';
+    loader.error('unknown-file', `Evalpad runs ${kinds}.`, { file });
+    return evaluation;
+  }
+  const root = isDefinitionKind(kind) ? await loader.definition(file, kind) : undefined;
+  if (isDefinitionKind(kind) && !root) return evaluation;
+
+  const isMetric = kind === 'metric' || kind === 'code-metric';
+  const isCandidate = kind === 'candidate' || kind === 'code-candidate';
+  const lacksDataset = !request.dataset && !(root && 'dataset' in root.written);
+  const listing =
+    (isMetric || isCandidate) && lacksDataset
+      ? await findListing(file, workspace, await listFiles(workspace.root))
+      : undefined;
+  const self: Reference = { target: file, origin: listing?.reference.origin };
+  const tops = [isMetric ? undefined : root, listing?.file].filter((top) => top !== undefined);
+  const listedIn = (top: DefinitionFile | undefined, key: 'metrics' | 'candidates' | 'baseline') =>
+    top ? referencesIn(top, key) : [];
+
+  const metrics = isMetric
+    ? [self, ...chooseMetrics([], flagged).filter(({ target }) => target !== file)]
+    : chooseMetrics(
+        listedIn(
+          tops.find((top) => 'metrics' in top.written),
+          'metrics',
+        ),
+        flagged,
+      );
+  const evalFile = tops.find((top) => top.kind === 'eval');
+  const candidates = isCandidate ? [self] : listedIn(evalFile, 'candidates');
+  const parsed = (reference: Reference) => (reference === self ? root : undefined);
+  const loadCandidates = (references: Reference[]) =>
+    present(references.map((reference) => loader.candidate(reference, parsed(reference))));
+
+  for (const top of tops) if (top.kind === 'eval') problems.push(...top.problems);
+  const top = tops.map(layerOf);
+  const datasetLayers = [flags, ...(root ? [layerOf(root)] : []), ...top];
+  const isFaulty = root && 'dataset' in root.written && !root.keys.dataset && !request.dataset;
+  return {
+    ...evaluation,
+    root,
+    top,
+    dataset: isFaulty ? undefined : await chooseDataset(datasetLayers, workspace, loader),
+    metrics: await present(metrics.map((each) => loader.metric(each, parsed(each)))),
+    candidates: await loadCandidates(candidates),
+    baseline: (await loadCandidates(listedIn(evalFile, 'baseline')))[0],
+    borrowsCandidates: isMetric && listing !== undefined,
+  };
 }

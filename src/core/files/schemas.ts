@@ -95,8 +95,6 @@ const guidedKeys = {
   input_variables: z.array(text).describe('Guided form: the columns shown before the response.'),
 };
 
-export const GUIDED_KEYS = Object.keys(guidedKeys) as (keyof typeof guidedKeys)[];
-
 const metric = z
   .strictObject({
     name,
@@ -129,21 +127,22 @@ const commonEntry = z.strictObject({
   pass: gradingKeys.pass.optional(),
 });
 
-/** What may sit beside `metric`. A computed metric adds its own options. */
-export const entrySchemas = {
-  computed: commonEntry,
-  code: commonEntry.extend(z.object(gradingKeys).partial().shape),
-  judge: commonEntry.extend(
-    z.object({ ...gradingKeys, ...judgingKeys, ...modelKeys }).partial().shape,
-  ),
-};
-
-export const candidateEntry = z.strictObject({
+const candidateEntry = z.strictObject({
   candidate: text.describe('The path of a candidate file.'),
   name: name.optional(),
-  model: model.optional(),
-  generation_config: modelKeys.generation_config.optional(),
 });
+
+const withOptional = (entry: z.ZodObject, keys: z.ZodRawShape): z.ZodObject =>
+  entry.extend(z.object(keys).partial().shape);
+
+/** What may sit beside `metric` or `candidate`. A computed metric adds its own options. */
+export const entrySchemas = {
+  computed: commonEntry,
+  code: withOptional(commonEntry, gradingKeys),
+  judge: withOptional(commonEntry, { ...gradingKeys, ...judgingKeys, ...modelKeys }),
+  prompt: withOptional(candidateEntry, { model, ...modelKeys, column_mapping }),
+  program: withOptional(candidateEntry, { column_mapping }),
+};
 
 const metrics = z
   .array(

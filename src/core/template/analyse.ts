@@ -73,14 +73,18 @@ export function templateSegments(text: string, tokens: ReadToken[]): Segment[] {
 
 /** Template text that reads back as these segments: braces for placeholders, and text escaped. */
 export function templateText(segments: readonly Segment[]): string {
+  const spelled = (segment: Segment) =>
+    typeof segment === 'string' ? segment : `{${spellingOf(segment.name)}}`;
+  const whole = segments.map(spelled).join('').toLowerCase();
+  const needsEscape = ({ form, name, escaped }: Token) =>
+    escaped ||
+    form !== 'angles' ||
+    !(name.startsWith('/') || whole.includes(`</${name.toLowerCase()}>`));
   const escape = (text: string) =>
-    findTokens(text).reduceRight(
-      (rest, { start }) => `${rest.slice(0, start)}\\${rest.slice(start)}`,
-      text,
-    );
+    findTokens(text)
+      .filter(needsEscape)
+      .reduceRight((rest, { start }) => `${rest.slice(0, start)}\\${rest.slice(start)}`, text);
   return segments
-    .map((segment) =>
-      typeof segment === 'string' ? escape(segment) : `{${spellingOf(segment.name)}}`,
-    )
+    .map((segment) => (typeof segment === 'string' ? escape(segment) : spelled(segment)))
     .join('');
 }

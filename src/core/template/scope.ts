@@ -30,8 +30,10 @@ function follow(
     const rest = parts.slice(taken);
     const nested = rest.length > 0 ? follow(rest, column.fields) : { path: [], column };
     if (nested) return { path: [column.name, ...nested.path], column: nested.column };
-    // A profile does not list the items of a list.
-    if (/^\d+$/.test(rest[0] as string)) return { path: [column.name, ...rest], column };
+    // The items of a list are not profiled, but they are only ever reached by number.
+    const isList = column.types.every((type) => type === 'list' || type === 'messages');
+    const unlisted = column.moreFields && (!isList || /^\d+$/.test(rest[0] as string));
+    if (unlisted) return { path: [column.name, ...rest], column };
   }
   return undefined;
 }

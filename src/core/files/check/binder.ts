@@ -1,145 +1,178 @@
-import { basename } from 'node:path';
+// Ties the names that a template or a metric reads to their sources, and reports those that have none.
+import { findColumn, foldName } from '../../dataset/names.js';
 import type { Column, DatasetProfile } from '../../dataset/types.js';
-import { lineRange, type Fix, type Location, type Problem } from '../../problem.js';
-import { formatCount } from '../../report/format.js';
+import { lineRange, type Fix, type Location, type Problem, type Range } from '../../problem.js';
+import { counted } from '../../report/format.js';
 import type { Input, Inputs } from '../../run/plan.js';
-import { didYouMean, headOf, isResponse, likelyNames } from '../../template/names.js';
-import { Scope } from '../../template/scope.js';
-import type { DefinitionFile, KeyPath } from '../definition-file.js';
-import { errorAt, placeOf, replacing, type Layer } from '../evaluation.js';
+import { didYouMean, headOf, isResponse, isStandard, likelyNames } from '../../template/names.js';
+import { Scope, type Binding } from '../../template/scope.js';
+import { isName, spellingOf } from '../../template/tokens.js';
+import { placeOf, type Layer } from '../evaluation.js';
 
-/** One use of a name. */
+/** One place where a name is read. */
 export interface Use {
-  at: Location;
-  /** Fixes that change the use itself, given the columns that it may have meant. */
-  fixes?: (suggestions: string[]) => Fix[];
-  /** Where a `column_mapping` for it could be written. */
-  mapIn?: { file: DefinitionFile; path: KeyPath };
-  /** Who needs it, when the place does not show that. */
-  neededBy?: string;
+  name: string;
+  at: Partial<Location>;
+  /** Whether `at` is the name itself, so that a fix may replace it. */
+  written?: boolean;
+  /** Where a backslash would turn it into text. */
+  escapeAt?: Range;
 }
 
-const MOST_FIXES = 3;
-const MOST_LISTED = 12;
+const MAX_FIXES = 3;
+const MAX_LISTED = 12;
 
-const pathsOf = (columns: Column[], prefix = ''): string[] =>
-  columns.flatMap(({ name, fields }) => [prefix + name, ...pathsOf(fields, `${prefix}${name}.`)]);
+export const escapeFix = ({ start }: Range): Fix => ({
+  title: 'Send it as text',
+  edits: [{ range: { start, end: start }, text: '\\' }],
+});
 
-export function mappingOf(layers: Layer[]): Map<string, string> {
-  return new Map(
-    layers.toReversed().flatMap(({ keys }) => Object.entries(keys.column_mapping ?? {})),
-  );
+export const replaceFix = (range: Range, text: string): Fix => ({
+  title: `Change to ${text}`,
+  edits: [{ range, text }],
+});
+
+/** An item of a list that is only a name becomes an entry. */
+export function mappingFix({ file, path }: Layer, name: string, column: string): Fix | undefined {
+  if (!file) return undefined;
+  const [list, index] = path;
+  const holder: unknown = list === undefined ? undefined : file.written[list];
+  const item: unknown = index === undefined ? holder : (holder as unknown[])[index as number];
+  const entry = { [list === 'metrics' ? 'metric' : 'candidate']: item };
+  const edits =
+    typeof item === 'string'
+      ? file.set(path, { ...entry, column_mapping: { [name]: column } })
+      : file.set([...path, 'column_mapping', name], column);
+  return edits.length > 0 ? { title: `Map ${name} to ${column}`, edits } : undefined;
 }
 
-/** Binds the names of one metric or candidate, and says what is wrong with each. */
+const fieldPaths = (columns: Column[], prefix = ''): string[] =>
+  columns.flatMap(({ name, fields }) => [
+    prefix + name,
+    ...fieldPaths(fields, `${prefix}${name}.`),
+  ]);
+
 export class Binder {
   readonly scope: Scope;
-  private readonly bound = new Map<string, Input>();
+  readonly problems: Problem[] = [];
+  /** The mappings' keys that were read. */
+  readonly usedKeys = new Set<string>();
+  private readonly mappedIn = new Map<string, Layer>();
 
   constructor(
     private readonly profile: DatasetProfile | undefined,
-    private readonly layers: Layer[],
-    readonly problems: Problem[],
-    supplied?: ReadonlyMap<string, Input>,
+    layers: Layer[],
+    supplied: ReadonlyMap<string, Input>,
+    /** A run cannot wait for a column that may yet appear. */
+    private readonly forRun: boolean,
+    /** Where a fix adds a mapping. */
+    readonly home?: Layer,
   ) {
-    this.scope = new Scope(profile, mappingOf(layers), supplied);
-  }
-
-  get inputs(): Inputs {
-    return Object.fromEntries(this.bound);
-  }
-
-  bind(name: string, use: Use): Input {
-    const { input, column, mappedBy } = this.scope.bind(name) ?? {};
-    if (!input && this.profile) {
-      const problem =
-        mappedBy === undefined ? this.unknown(name, use) : this.badMapping(mappedBy, use);
-      const { complete } = this.profile;
-      const message = `${problem.message} The dataset is still being read.`;
-      this.problems.push(complete ? problem : { ...problem, severity: 'warning', message });
+    const mapping = new Map<string, string>();
+    for (const layer of layers) {
+      const taken = new Set([...mapping.keys()].map(foldName));
+      for (const [key, column] of Object.entries(layer.keys.column_mapping ?? {})) {
+        if (taken.has(foldName(key))) continue;
+        mapping.set(key, String(column));
+        this.mappedIn.set(key, layer);
+      }
     }
-    if (column && !this.bound.has(name)) this.checkFilled(name, column, use.at);
-    const result = input ?? { from: 'dataset', path: name.split('.') };
-    this.bound.set(name, result);
-    return result;
+    this.scope = new Scope(profile, mapping, supplied);
   }
 
-  /** Binds a name if it can be, for code that may or may not read it. */
-  offer(name: string): void {
-    const input = this.scope.bind(name)?.input;
-    if (input) this.bound.set(name, input);
-  }
-
-  /** A mapping that nothing reads is still a mistake if it leads nowhere. */
-  checkMappings(layer: Layer, at: Location): void {
-    if (!this.profile?.complete) return;
-    for (const key of Object.keys(layer.keys.column_mapping ?? {})) {
-      if (!this.scope.bind(key)?.input) this.problems.push(this.badMapping(key, { at }));
+  /** With no dataset, or past a problem, a name is taken for its own column. */
+  bind(uses: Use[]): Inputs {
+    const inputs = new Map<string, Input>();
+    for (const use of uses) {
+      const { name } = use;
+      const binding = this.scope.bind(name);
+      if (binding?.mappedBy !== undefined) this.usedKeys.add(binding.mappedBy);
+      if (!binding) this.reportUnknown(use);
+      else if (!binding.input) this.checkMapping(binding.mappedBy as string, use);
+      else if (!inputs.has(name)) this.reportGaps(use, binding);
+      inputs.set(name, binding?.input ?? { from: 'dataset', path: name.split('.') });
     }
+    return Object.fromEntries(inputs);
   }
 
-  private suggestionsFor(name: string): string[] {
-    const paths = pathsOf(this.profile?.columns ?? []);
-    const nested = paths.filter(
-      (path) => path.includes('.') && likelyNames(name, path.split('.').slice(-1)).length > 0,
-    );
-    return [
-      ...new Set([...likelyNames(name, name.includes('.') ? paths : this.scope.names), ...nested]),
-    ];
-  }
-
-  private lacks(name: string, suggestions: string[]): string {
-    const { path = '', columns = [] } = this.profile ?? {};
-    const names = columns.slice(0, MOST_LISTED).map((column) => column.name);
-    const listed = ` Its columns are ${names.join(', ')}${columns.length > MOST_LISTED ? '…' : '.'}`;
-    const what = name.includes('.') && this.scope.bind(headOf(name)) ? 'field' : 'column';
-    return `${basename(path)} has no ${what} "${name}".${didYouMean(suggestions[0]) || listed}`;
-  }
-
-  private unknown(name: string, { at, fixes, mapIn, neededBy }: Use): Problem {
-    const suggestions = this.suggestionsFor(name);
-    const likeliest = suggestions.slice(0, MOST_FIXES);
-    const mappings = likeliest.flatMap((column) => {
-      const edits = mapIn?.file.set([...mapIn.path, 'column_mapping', name], column) ?? [];
-      const fits = edits.length > 0 && mapIn?.file.file === at.file;
-      return fits ? { title: `Map ${name} to ${column}`, edits } : [];
+  /** Reports a mapping that leads nowhere. */
+  checkMapping(key: string, use?: Use): void {
+    const layer = this.mappedIn.get(key) as Layer;
+    const column = this.scope.mapping.get(key) as string;
+    if (this.scope.target(key)) {
+      if (use) this.reportUnknown(use);
+      return;
+    }
+    const suggestions = this.likely(column).filter((name) => name !== key);
+    const at = layer.file ? placeOf(layer, 'column_mapping', key) : use?.at;
+    const changes = suggestions.slice(0, MAX_FIXES).flatMap((name) => {
+      return mappingFix(layer, key, name) ?? [];
     });
-    const message =
-      (neededBy ? `${neededBy} reads "${name}", but ` : '') + this.lacks(name, suggestions);
-    const own = fixes?.(likeliest) ?? [];
-    return errorAt(at, isResponse(name) ? 'no-responses' : 'unknown-column', message, {
-      subject: name,
+    this.reportMissing(`"${key}" is mapped to "${column}", but the dataset has no such column`, {
+      code: layer.file ? 'unknown-mapped-column' : 'unknown-column',
+      subject: key,
       suggestions,
-      fixes: [...own.slice(0, likeliest.length), ...mappings, ...own.slice(likeliest.length)],
+      fixes: changes,
+      ...at,
     });
   }
 
-  private badMapping(key: string, use: Use): Problem {
-    const target = this.scope.mapping.get(key) as string;
-    const layer = this.layers.find(({ keys }) => keys.column_mapping?.[key] === target);
-    const at = placeOf(layer, 'column_mapping', key);
-    const suggestions = this.suggestionsFor(target);
-    const fixes =
-      at &&
-      suggestions.slice(0, MOST_FIXES).flatMap((column) => {
-        return replacing(at, /^[\w.]+$/.test(column) ? column : JSON.stringify(column));
-      });
-    const message = `${key} is mapped to "${target}", but ${this.lacks(target, suggestions)}`;
-    return errorAt(at ?? use.at, 'bad-mapping', message, { subject: key, suggestions, fixes });
+  private likely(name: string): string[] {
+    const { names } = this.scope;
+    const nested = fieldPaths(this.profile?.columns ?? []).filter((path) => path.includes('.'));
+    const leaves = nested.filter((path) => findColumn(name, [path.replace(/^.*\./, '')]));
+    const pool = name.includes('.') ? [...names, ...nested] : names;
+    return [...new Set([...likelyNames(name, pool), ...leaves])].filter((other) => other !== name);
   }
 
-  private checkFilled(name: string, { filled, firstMissingLine }: Column, at: Location): void {
-    const { path, rowCount, complete } = this.profile as DatasetProfile;
-    if (!complete || filled >= rowCount) return;
-    const missing = `missing in ${formatCount(rowCount - filled)} of ${formatCount(rowCount)} rows`;
-    const first = {
-      file: path,
-      range: lineRange(firstMissingLine ?? 1),
-      message: 'The first such row',
-    };
-    const message = `"${name}" is ${missing}, which will be unscored.`;
-    this.problems.push(
-      errorAt(at, 'sparse-column', message, { severity: 'warning', related: [first] }),
-    );
+  private reportUnknown({ name, at, written, escapeAt }: Use): void {
+    const suggestions = this.likely(name);
+    const offered = suggestions.slice(0, MAX_FIXES);
+    const spelled = (column: string) => (!escapeAt || isName(column) ? column : spellingOf(column));
+    const changes = offered
+      .filter((column) => this.scope.bind(spelled(column)))
+      .flatMap((column) => (written && at.range ? replaceFix(at.range, spelled(column)) : []));
+    const maps = offered
+      .filter((column) => !this.scope.mapping.has(column))
+      .flatMap((column) => (this.home && mappingFix(this.home, name, column)) ?? []);
+    // A standard name keeps a metric usable on other datasets and with candidates.
+    const fixes = isStandard(name) ? [...maps, ...changes] : [...changes, ...maps];
+    const isField = name.includes('.') && this.scope.bind(headOf(name));
+    this.reportMissing(`The dataset has no ${isField ? 'field' : 'column'} "${name}"`, {
+      code: isResponse(name) ? 'no-responses' : 'unknown-column',
+      subject: isResponse(name) ? 'response' : name,
+      suggestions,
+      fixes: escapeAt ? [...fixes, escapeFix(escapeAt)] : fixes,
+      ...at,
+    });
+  }
+
+  private reportMissing(fact: string, problem: Omit<Problem, 'severity' | 'message'>): void {
+    const { profile } = this;
+    // A dataset that cannot be read has its own problems, and says nothing about columns.
+    if (!profile || (profile.complete && profile.rowCount === 0)) return;
+    const provisional = !profile.complete && !this.forRun;
+    const extent = profile.complete ? '' : ` in its first ${counted(profile.rowCount, 'row')}`;
+    const names = profile.columns.map(({ name }) => name);
+    const listed = names.slice(0, MAX_LISTED).join(', ') + (names.length > MAX_LISTED ? '…' : '.');
+    const advice = didYouMean(problem.suggestions?.[0]) || ` Its columns are ${listed}`;
+    const message = `${fact}${provisional ? ' so far' : extent}.${advice}`;
+    this.problems.push({ ...problem, severity: provisional ? 'warning' : 'error', message });
+  }
+
+  private reportGaps({ at }: Use, { input, column }: Binding): void {
+    const { profile } = this;
+    if (!profile || !column || column.filled >= profile.rowCount) return;
+    const name = input?.from === 'dataset' ? input.path.join('.') : column.name;
+    const missing = (profile.rowCount - column.filled).toLocaleString('en-US');
+    const rows = counted(profile.rowCount, 'row') + (profile.complete ? '' : ' so far');
+    const first = { file: profile.path, range: lineRange(column.firstMissingLine ?? 1) };
+    this.problems.push({
+      code: 'sparse-column',
+      severity: 'warning',
+      message: `"${name}" is missing in ${missing} of ${rows}, which will be left unscored.`,
+      related: [{ ...first, message: 'The first row without it' }],
+      ...at,
+    });
   }
 }

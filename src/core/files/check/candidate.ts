@@ -1,91 +1,121 @@
-import type { Candidate, Input, Segment } from '../../run/plan.js';
-import { BASELINE, isResponse, RESPONSE_ALIASES } from '../../template/names.js';
-import { Scope } from '../../template/scope.js';
-import { errorAt, layerWith, placeOf, valueOf, type CandidateEntry } from '../evaluation.js';
+import type { Problem } from '../../problem.js';
+import type { Candidate } from '../../run/plan.js';
+import { isResponse } from '../../template/names.js';
 import { Binder } from './binder.js';
-import { checkBody } from './body.js';
-import { checkModel, requireTrust, type CheckContext } from './context.js';
-import type { Supply } from './metric.js';
+import { overlayForCode } from './metric.js';
+import { checkModel, generationConfig } from './model.js';
+import { checkSystemInstruction, checkTemplate } from './template.js';
+import { reportWhereNamed, type Checked, type Checking } from './checking.js';
+import {
+  layerOf,
+  layerWith,
+  placeOf,
+  valueIn,
+  type Layer,
+  type LoadedCandidate,
+} from '../evaluation.js';
 
-/** The dataset's own prompt, after the turns that led to it. */
-function datasetTemplate({ at }: CandidateEntry, binder: Binder): Segment[] {
-  binder.bind('prompt', { at, neededBy: 'Generating responses' });
-  binder.offer('history');
-  return 'history' in binder.inputs
-    ? [{ name: 'history' }, '\n', { name: 'prompt' }]
-    : [{ name: 'prompt' }];
+function binderFor(layers: Layer[], { profile, forRun }: Checking, home?: Layer): Binder {
+  return new Binder(profile, layers, new Map(), forRun, home);
 }
 
-export function checkCandidate(entry: CandidateEntry, context: CheckContext): Candidate {
-  const { name, layers, at } = entry;
-  const { profile, problems } = context;
-  const binder = new Binder(profile, layers, problems);
-  if (entry.kind === 'code') {
-    requireTrust(at, 'run its code', context);
-    for (const input of binder.scope.mapping.keys()) binder.offer(input);
-    return { kind: 'code', name, inputs: binder.inputs, file: entry.path, source: entry.source };
+/** No model could supply what a candidate itself reads. */
+const asInputProblem = (problem: Problem): Problem =>
+  problem.code === 'no-responses' ? { ...problem, code: 'unknown-column' } : problem;
+
+export function checkCandidate(candidate: LoadedCandidate, checking: Checking): Checked<Candidate> {
+  const { flags, top, workspace } = checking.evaluation;
+  const { name, entry } = candidate;
+  if (candidate.kind === 'code') {
+    // The dataset's old responses play no part, so a mapping for them may lead nowhere.
+    const layers = [flags, entry, ...top].map((layer) => {
+      const kept = Object.entries(layer.keys.column_mapping ?? {}).filter(
+        ([key]) => !isResponse(key),
+      );
+      return { ...layer, keys: { column_mapping: Object.fromEntries(kept) } };
+    });
+    const binder = binderFor(layers, checking);
+    const { file, source } = candidate;
+    const value = { kind: 'code', name, file, source, inputs: overlayForCode(binder) } as const;
+    return { value, binder, uses: [], problems: binder.problems };
   }
 
-  const file = entry.kind === 'prompt' ? entry.file : undefined;
-  const template = file ? checkBody(file, binder).segments : datasetTemplate(entry, binder);
-  if (file && template.every((segment) => typeof segment === 'string')) {
-    const message = 'The template has no placeholder, so every row would send the same prompt.';
-    const severity = template.length > 0 ? 'warning' : 'error';
-    problems.push(errorAt(file.firstLine, 'no-placeholder', message, { severity }));
+  const { definition: file } = candidate;
+  const own = [flags, entry, layerOf(file)];
+  const binder = binderFor([...own, ...top], checking, layerOf(file));
+  const { problems } = binder;
+  const { segments, uses, tokens } = checkTemplate(file, binder);
+  const inputs = binder.bind(uses);
+  checkSystemInstruction(file, binder);
+  if (uses.length === 0 && problems.length === 0) {
+    const message =
+      'This template has no placeholder, so every row would get the same prompt. Add one, such as {prompt}.';
+    problems.push({
+      code: 'no-placeholders',
+      severity: file.body ? 'warning' : 'error',
+      message,
+      ...file.firstLine,
+    });
   }
-  const model = valueOf(layers, 'model') ?? '';
-  if (model) checkModel(model, placeOf(layerWith(layers, 'model'), 'model'), at, context);
-  else {
-    const message = `${name} names no model. Add one, such as "model: gemini/gemini-3.8-flash".`;
+  const model = valueIn(own, 'model');
+  if (model !== undefined) {
     problems.push(
-      errorAt(file?.firstLine ?? at, 'no-model', message, {
-        severity: context.forRun ? 'error' : 'warning',
-      }),
+      ...checkModel(model, placeOf(layerWith(own, 'model') as Layer, 'model'), workspace),
     );
+  } else if (!('model' in file.written)) {
+    const message =
+      'No model is named to answer this prompt. Add `model: provider/model` to the front matter.';
+    problems.push({
+      code: 'no-model',
+      severity: checking.forRun ? 'error' : 'warning',
+      message,
+      ...file.firstLine,
+    });
   }
-  return {
+  const value: Candidate = {
     kind: 'prompt',
     name,
-    inputs: binder.inputs,
-    file: file?.file,
-    source: file?.text,
-    template,
-    model,
-    systemInstruction: valueOf(layers, 'system_instruction'),
-    generationConfig: valueOf(layers, 'generation_config') ?? {},
-    tools: file?.keys.tools,
+    file: file.file,
+    source: file.text,
+    inputs,
+    template: segments,
+    model: model ?? '',
+    systemInstruction: valueIn(own, 'system_instruction') || undefined,
+    generationConfig: generationConfig(own),
+    tools: file.keys.tools,
+  };
+  const found = file.isBroken ? file.problems : [...file.problems, ...problems.map(asInputProblem)];
+  return {
+    value,
+    binder,
+    uses,
+    tokens,
+    definition: file,
+    problems: reportWhereNamed(found, candidate, file),
   };
 }
 
-/** The columns that the prompts read; for code, whatever the row holds that is not an answer. */
-function inputColumns(candidates: Candidate[], { profile }: CheckContext): string[] {
-  const inputs = candidates.flatMap((it) => (it.kind === 'prompt' ? Object.values(it.inputs) : []));
-  const read = inputs.flatMap((input) => (input.from === 'dataset' ? input.path.slice(0, 1) : []));
-  if (read.length > 0) return [...new Set(read)];
-  const isAnswer = (name: string) =>
-    isResponse(name) || /^(reference|baseline_|id$)|human_/i.test(name);
-  return (profile?.columns ?? []).map(({ name }) => name).filter((name) => !isAnswer(name));
-}
-
-export function supplyOf(
-  candidate: CandidateEntry | undefined,
-  generating: Candidate[],
-  context: CheckContext,
-): Supply {
-  const { baseline } = context.evaluation;
-  return (mapping, pairwise) => {
-    const supplied = new Map<string, Input>();
-    if (baseline) supplied.set(BASELINE, { from: 'baseline', path: [] });
-    if (candidate)
-      for (const alias of RESPONSE_ALIASES) supplied.set(alias, { from: 'response', path: [] });
-    if (generating.length === 0 || mapping.has('prompt')) return supplied;
-
-    // In a pair, either side's wording would favour that side.
-    if (candidate?.kind === 'prompt' && !pairwise)
-      supplied.set('prompt', { from: 'prompt', path: [] });
-    else if (!new Scope(context.profile).bind('prompt')) {
-      supplied.set('prompt', { from: 'columns', columns: inputColumns(generating, context) });
-    }
-    return supplied;
+/** A model that is sent each row's prompt, or the whole chat that the prompt was taken from. */
+export function checkBareModel(model: string, checking: Checking): Checked<Candidate> {
+  const { flags, top, root, workspace } = checking.evaluation;
+  const binder = binderFor([flags, ...(root ? [layerOf(root)] : []), ...top], checking);
+  const uses = [{ name: 'prompt', at: {} }];
+  const inputs = binder.bind(uses);
+  const log = binder.scope.bind('prompt')?.column?.derivedFrom;
+  if (log !== undefined) inputs.prompt = binder.scope.bind(log)?.input ?? inputs.prompt!;
+  const template = [{ name: 'prompt' }];
+  const value: Candidate = {
+    kind: 'prompt',
+    name: model,
+    inputs,
+    template,
+    model,
+    generationConfig: {},
+  };
+  return {
+    value,
+    binder,
+    uses,
+    problems: [...binder.problems, ...checkModel(model, {}, workspace)],
   };
 }

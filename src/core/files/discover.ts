@@ -1,0 +1,35 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileKind } from './kinds.js';
+
+const SKIPPED_FOLDER =
+  /^(?:\..*|node_modules|bower_components|venv|site-packages|__pycache__|vendor|dist|target)$/;
+
+/** Keeps the search quick under a huge root, such as a home folder. */
+const MAX_FOLDERS = 5000;
+
+/** The project's metric, candidate and eval files, the shallowest first. */
+export async function findDefinitionFiles(root: string): Promise<string[]> {
+  const found: string[] = [];
+  let allowance = MAX_FOLDERS;
+  for (let level = [root]; level.length > 0;) {
+    allowance -= level.length;
+    const listings = await Promise.all(
+      level.map((folder) => readdir(folder, { withFileTypes: true }).catch(() => [])),
+    );
+    const next: string[] = [];
+    for (const [index, entries] of listings.entries()) {
+      const pathOf = (name: string) => join(level[index] as string, name);
+      for (const entry of entries) {
+        const { name } = entry;
+        if (entry.isDirectory()) {
+          if (!SKIPPED_FOLDER.test(name)) next.push(pathOf(name));
+        } else if (/\.(?:metric|candidate|eval)\./i.test(name)) {
+          if ((fileKind(name) ?? 'dataset') !== 'dataset') found.push(pathOf(name));
+        }
+      }
+    }
+    level = next.slice(0, allowance);
+  }
+  return found;
+}
