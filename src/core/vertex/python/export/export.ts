@@ -1,0 +1,84 @@
+import { relative, resolve, sep } from 'node:path';
+import { predefinedNames, predefinedPath } from '../../../../catalog/catalog.js';
+import { findLayout, ONE_COLUMN } from '../../../dataset/csv-layout.js';
+import { datasetExtension } from '../../../dataset/kinds.js';
+import type { DatasetScans } from '../../../dataset/scans.js';
+import type { DatasetProfile } from '../../../dataset/types.js';
+import type { EvaluationRequest } from '../../../files/request.js';
+import { isError, problemError, ProblemError, type Problem } from '../../../problem.js';
+import { checkFile } from '../../../run/check-file.js';
+import { isJudged, type Metric } from '../../../run/plan.js';
+import { builtinMetrics } from '../../../scoring/builtins.js';
+import { streamText } from '../../../text-file.js';
+import type { Workspace } from '../../../workspace.js';
+import { indent } from '../syntax/code.js';
+import { EvaluationWriter } from './evaluation.js';
+import { Frame, type DatasetFile } from './frame.js';
+import { Program } from './program.js';
+
+/** An eval file that is not on the disk, and is empty. */
+const LONE = '.lone.eval.yaml';
+
+/** Judge settings and trajectories exist only in the SDK's preview package. */
+const needsPreview = (metric: Metric) =>
+  isJudged(metric) || (metric.kind === 'computed' && metric.metric.startsWith('trajectory'));
+
+async function csvLayout({ path }: DatasetProfile): Promise<DatasetFile['layout']> {
+  if (!['.csv', '.tsv'].includes(datasetExtension(path) ?? '')) return undefined;
+  let head = '';
+  for await (head of streamText(path)) if (head) break;
+  const { delimiter, header, isPadded } = findLayout(head.replaceAll('\r\n', '\n'), path);
+  return {
+    sep: [',', ONE_COLUMN].includes(delimiter) ? undefined : delimiter,
+    skiprows: header || undefined,
+    skipinitialspace: isPadded || undefined,
+  };
+}
+
+/** What exports a predefined or computed metric by itself. Undefined for any other name. */
+export function predefinedRequest(name: string): EvaluationRequest | undefined {
+  if (predefinedNames().includes(name)) return { file: predefinedPath(name) };
+  return builtinMetrics.has(name) ? { file: resolve(name + LONE), metrics: [name] } : undefined;
+}
+
+/**
+ * A program that runs the file on Vertex AI, and warnings about what it leaves out. Its paths start
+ * from the folder `from`. Without a dataset, it defines a function that takes one.
+ */
+export async function exportPython(
+  request: EvaluationRequest,
+  workspace: Workspace,
+  scans: DatasetScans,
+  from = workspace.root,
+): Promise<{ code: string; warnings: Problem[] }> {
+  const { judge: defaultJudge, ...settings } = workspace.settings;
+  const unsaved = { ...workspace.unsaved, ...(request.file.endsWith(LONE) && { [request.file]: '' }) };
+  const { plans, problems, profile } = await checkFile(request, { ...workspace, settings, unsaved }, (source) =>
+    scans.complete(source),
+  );
+  const errors = problems.filter((problem) => isError(problem) && problem.code !== 'no-dataset');
+  if (errors.length > 0) throw new ProblemError(errors);
+
+  const spell = (path: string) => relative(from, path).replaceAll(sep, '/');
+  const program = new Program(plans.some(({ metrics }) => metrics.some(needsPreview)));
+  const file = profile && { profile, path: spell(profile.path), layout: await csvLayout(profile) };
+  const frame = new Frame(program, file);
+  const writer = new EvaluationWriter(program, frame, { defaultJudge, spell });
+  for (const plan of plans) writer.write(plan);
+
+  const distinct = new Map(program.problems.map((problem) => [JSON.stringify(problem), problem]));
+  const refusals = [...distinct.values()].filter(isError);
+  if (refusals.length > 0) throw new ProblemError(refusals);
+  if (writer.results.length === 0) {
+    const why = program.problems.map(({ message }) => ` ${message}`).join('');
+    throw problemError('not-exported', `Vertex AI can run none of these metrics.${why}`, {
+      file: request.file,
+    });
+  }
+
+  const body = [frame.statements().join('\n'), ...writer.statements].filter(Boolean).join('\n\n');
+  const main = file
+    ? `if __name__ == "__main__":\n${indent(body)}`
+    : `def evaluate(dataset):\n${indent(`"""Takes a pandas DataFrame."""\n${body}\nreturn ${writer.results.join(', ')}`)}`;
+  return { code: program.text(main), warnings: [...distinct.values()] };
+}

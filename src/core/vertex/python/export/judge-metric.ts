@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import { DefinitionFile } from '../../../files/definition-file.js';
+import type { Keys } from '../../../files/schemas.js';
+import { showsBaselineFirst } from '../../../judge/request.js';
+import type { Input, JudgeMetric, Scale } from '../../../run/plan.js';
+import { guidedInputs } from '../../../template/guided.js';
+import { BASELINE } from '../../../template/names.js';
+import { DEFAULT_SAMPLING_COUNT, isVariable, stepKey } from '../sdk.js';
+import { call, keptComments, Names, type Code } from '../syntax/code.js';
+import { judgeModel } from './models.js';
+import type { Program } from './program.js';
+import { conditionText, type TaskMetric } from './task.js';
+import { refuseLiteralVariables, templateConstant } from './templates.js';
+
+/** The variable that the SDK insists on for this placeholder, if there is one. */
+function fixedVariable(metric: JudgeMetric, name: string): string | undefined {
+  const input = metric.inputs[name] as Input;
+  if (metric.kind === 'pairwise') {
+    const { baseline, candidate } = metric.pair;
+    if (name === baseline) return BASELINE;
+    if (name === candidate || isDeepStrictEqual(input, metric.inputs[candidate])) return 'response';
+    if (isDeepStrictEqual(input, metric.inputs[baseline])) return BASELINE;
+  }
+  const isWhole = 'path' in input && input.path.length === 0;
+  return isWhole && (input.from === 'response' || input.from === 'prompt') ? input.from : undefined;
+}
+
+/** By placeholder. */
+function variablesOf(metric: JudgeMetric, generates: boolean): Map<string, string> {
+  const placeholders = Object.keys(metric.inputs);
+  const reserved = [
+    ...(metric.kind === 'pairwise' ? [BASELINE, 'response'] : []),
+    ...(generates ? ['prompt', 'response'] : []),
+  ];
+  const names = new Names([...reserved, ...placeholders]);
+  const free = (name: string) => {
+    if (reserved.includes(name)) return names.take(`row_${name}`);
+    return isVariable(name) ? name : names.take(name);
+  };
+  return new Map(placeholders.map((name) => [name, fixedVariable(metric, name) ?? free(name)]));
+}
+
+function writtenScale(scale: Scale | undefined, rubric: object | undefined) {
+  if (scale?.kind === 'range') return { min: scale.min, max: scale.max };
+  if (scale?.kind === 'words') return scale.words;
+  const grades = new Set(Object.keys(rubric ?? {}).map(Number));
+  return isDeepStrictEqual(grades, new Set(scale?.values)) ? undefined : scale?.values;
+}
+
+function guidedTemplate(program: Program, keys: Keys, className: string, variables: string[]): Code {
+  program.note(
+    'The SDK lays out criteria and a rubric in its own way, sorted by key, and has its own ' +
+      'default instruction and steps.',
+  );
+  const steps = keys.evaluation_steps;
+  return call(program.use(`${className}PromptTemplate`), {
+    instruction: keys.instruction,
+    metric_definition: keys.metric_definition,
+    criteria: keys.criteria,
+    rating_rubric: keys.rating_rubric,
+    evaluation_steps: Array.isArray(steps)
+      ? Object.fromEntries(steps.map((step, index) => [stepKey(index), step]))
+      : steps,
+    few_shot_examples: keys.few_shot_examples,
+    input_variables: variables.length > 0 ? variables : undefined,
+  });
+}
+
+function noteDifferences(program: Program, metric: JudgeMetric): void {
+  const { name, kind, scale, best, generationConfig } = metric;
+  program.note('The service asks for verdicts and combines samples by rules of its own.');
+  if (kind === 'pairwise') program.note('Its win rates count failed rows in the total.');
+  else if (scale) program.note('It does not check that a score is on the scale.');
+  if (typeof best === 'number') {
+    program.note(`It gives the plain mean of ${name}, not the distance from ${best}.`);
+  }
+  if (scale?.kind === 'words') {
+    program.warn(`The service returns numbers only: make ${name} ask for one.`, metric.file);
+  }
+  if (Object.keys(generationConfig).length > 0) {
+    program.note(`The generation_config of ${name} has no effect.`);
+  }
+}
+
+export function judgeMetric(
+  program: Program,
+  metric: JudgeMetric,
+  { generates, defaultJudge }: { generates: boolean; defaultJudge?: string },
+): TaskMetric {
+  const { keys, body } = new DefinitionFile(metric.file ?? '', metric.source ?? '', 'metric');
+  const variables = variablesOf(metric, generates);
+  const variableOf = (placeholder: string) => variables.get(placeholder) ?? placeholder;
+  const pairwise = metric.kind === 'pairwise' ? metric : undefined;
+  const className = pairwise ? 'PairwiseMetric' : 'PointwiseMetric';
+  refuseLiteralVariables(program, metric);
+  noteDifferences(program, metric);
+
+  // The service takes A for the baseline wherever it stands, and would report the loser as the winner.
+  const swaps = pairwise && !showsBaselineFirst(pairwise, false);
+  if (swaps) program.note(`In ${metric.name} the responses change places: A must be the baseline.`);
+  const other = new Map(swaps ? [[BASELINE, 'response'], ['response', BASELINE]] : []);
+  const shownAs = (name: string) => other.get(variableOf(name)) ?? variableOf(name);
+  // The SDK's guided form always ends in `{response}`.
+  const isGuided = !body && variableOf('response') === 'response';
+  const template = isGuided
+    ? guidedTemplate(program, keys, className, guidedInputs({ ...keys, kind: metric.kind }).map(variableOf))
+    : templateConstant(program, metric, shownAs);
+
+  const renamed = [...variables].filter(([placeholder, variable]) => placeholder !== variable);
+  const { judge, samplingCount, generationConfig } = metric;
+  const comments = keptComments({
+    description: keys.description,
+    kind: keys.kind === 'pointwise' ? keys.kind : undefined,
+    scale: pairwise ? undefined : writtenScale(metric.scale, isGuided ? keys.rating_rubric : {}),
+    best: metric.best === 'high' ? undefined : metric.best,
+    pass: metric.pass && conditionText(metric.pass),
+    judge: judge && !judge.startsWith('vertex/') ? judge : undefined,
+    generation_config: Object.keys(generationConfig).length > 0 ? generationConfig : undefined,
+    pair: keys.pair,
+    placeholders: renamed.length > 0 ? Object.fromEntries(renamed.map(([a, b]) => [b, a])) : undefined,
+    candidate_first: swaps || undefined,
+  });
+  const config = call(program.use('AutoraterConfig'), {
+    autorater_model: judgeModel(program, judge, defaultJudge),
+    sampling_count: samplingCount === DEFAULT_SAMPLING_COUNT && !keys.sampling_count ? undefined : samplingCount,
+    flip_enabled: pairwise?.flipEnabled,
+  });
+  const { text } = call(
+    program.use(className),
+    {
+      metric: metric.name,
+      metric_prompt_template: template,
+      system_instruction: metric.systemInstruction,
+      autorater_config: config,
+    },
+    comments,
+  );
+  return {
+    code: program.define(metric.name, (name) => `${name} = ${text}`),
+    name: metric.name,
+    columns: new Map([...variables].map(([name, variable]) => [variable, metric.inputs[name]!])),
+    samples: samplingCount,
+  };
+}
