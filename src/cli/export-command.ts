@@ -4,10 +4,16 @@ import { print, printProblems } from './terminal.js';
 
 async function exportFile(target: string, flags: EvaluationFlags): Promise<void> {
   const { DatasetScans } = await import('../core/dataset/scans.js');
-  const { exportPython, predefinedRequest } = await import('../core/vertex/python/export/export.js');
+  const { exportPython, predefinedRequest } =
+    await import('../core/vertex/python/export/export.js');
   const request = { ...requestOf(target, flags), ...predefinedRequest(target) };
   const workspace = workspaceOf(flags, predefinedRequest(target) ? undefined : request.file);
-  const { code, warnings } = await exportPython(request, workspace, new DatasetScans(), process.cwd());
+  const { code, warnings } = await exportPython(
+    request,
+    workspace,
+    new DatasetScans(),
+    process.cwd(),
+  );
   printProblems(warnings);
   print(code.trimEnd());
 }

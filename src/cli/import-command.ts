@@ -31,20 +31,27 @@ async function importFile(file: string, { output }: { output?: string }): Promis
   const isNotebook = /\.ipynb$/i.test(file);
   const cells = isNotebook ? notebookCells(file, text) : [text];
   const scans = new DatasetScans();
-  const { files, problems } = await importScript(new PythonScript({ file, cells }), output ?? dirname(file), {
-    workspace: workspaceOf({}, file),
-    profileOf: (source) => scans.complete(source),
-  });
+  const { files, problems } = await importScript(
+    new PythonScript({ file, cells }),
+    output ?? dirname(file),
+    {
+      workspace: workspaceOf({}, file),
+      profileOf: (source) => scans.complete(source),
+    },
+  );
   printProblems(isNotebook ? problems.map((problem) => inCell(problem, cells)) : problems);
   const written = await writeNewFiles(files);
-  for (const path of files.keys()) print(`${written.includes(path) ? 'Wrote' : 'Unchanged:'} ${shortPath(path)}`);
+  for (const path of files.keys())
+    print(`${written.includes(path) ? 'Wrote' : 'Unchanged:'} ${shortPath(path)}`);
   process.exitCode = problems.some(isError) ? EXIT.badInput : EXIT.done;
 }
 
 export function importCommand(program: Command): void {
   program
     .command('import')
-    .description('write metric and eval files from Python for the Vertex AI SDK, without running it')
+    .description(
+      'write metric and eval files from Python for the Vertex AI SDK, without running it',
+    )
     .argument('<file>', 'a .py file or a notebook', absolute)
     .option('--output <dir>', 'where the files go (default: beside the Python)', absolute)
     .action(importFile);

@@ -5,6 +5,8 @@ import { ProblemError } from '../core/problem.js';
 import { cacheCommand } from './cache-command.js';
 import { checkCommand } from './check-command.js';
 import { EXIT } from './exit-status.js';
+import { exportCommand } from './export-command.js';
+import { importCommand } from './import-command.js';
 import { previewCommand } from './preview-command.js';
 import { runCommand } from './run-command.js';
 import { runsCommand } from './runs-command.js';
@@ -24,6 +26,8 @@ for (const define of [
   templatesCommand,
   runsCommand,
   cacheCommand,
+  exportCommand,
+  importCommand,
 ]) {
   define(program);
 }

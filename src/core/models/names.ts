@@ -1,6 +1,6 @@
 import type { Transport } from './types.js';
 
-const DEFAULT_GEMINI_JUDGE = 'gemini/gemini-3.8-flash';
+export const DEFAULT_GEMINI_JUDGE = 'gemini/gemini-3.8-flash';
 
 export interface ModelName {
   provider: string;

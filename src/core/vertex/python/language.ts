@@ -80,7 +80,8 @@ class PlaceholderCheck {
 
   private variable(name: string, span: Span): void {
     const at = this.script.locate(span);
-    const fixes = (names: string[]) => names.filter(isVariable).flatMap((each) => replacing(at, each));
+    const fixes = (names: string[]) =>
+      names.filter(isVariable).flatMap((each) => replacing(at, each));
     const { length } = this.problems;
     this.binder.bind(name, { at, fixes });
     const isReported = this.problems.slice(length).some(isError);
@@ -97,16 +98,26 @@ class PlaceholderCheck {
     for (const token of readTemplate(template.text, this.binder.scope)) {
       const written = template.text.slice(token.start, token.end);
       const isFilled = starts.has(token.nameSpan.start - 1);
-      const [meant] = this.variables.includes(token.name) ? [token.name] : likelyNames(token.name, this.variables);
+      const [meant] = this.variables.includes(token.name)
+        ? [token.name]
+        : likelyNames(token.name, this.variables);
       const isMeant = token.reading === 'placeholder' || token.reading === 'misspelled';
-      if (!isMeant || starts.has(token.start) || !(isFilled || this.binder.scope.bind(token.name))) continue;
+      if (!isMeant || starts.has(token.start) || !(isFilled || this.binder.scope.bind(token.name)))
+        continue;
 
       const span = spanIn(template, token);
       const at = this.script.locate(span);
       const braced = `{${isFilled ? token.name : meant}}`;
-      const inFString = template.fStrings.some(({ start, end }) => start <= span.start && span.start < end);
-      const effect = isFilled ? `sends the outer braces of ${written} too` : `sends ${written} as text`;
-      const fixes = isFilled || meant ? replacing(at, inFString ? `{${braced}}` : braced, `Change to ${braced}`) : [];
+      const inFString = template.fStrings.some(
+        ({ start, end }) => start <= span.start && span.start < end,
+      );
+      const effect = isFilled
+        ? `sends the outer braces of ${written} too`
+        : `sends ${written} as text`;
+      const fixes =
+        isFilled || meant
+          ? replacing(at, inFString ? `{${braced}}` : braced, `Change to ${braced}`)
+          : [];
       const message = `The SDK ${effect}. Its placeholders are written {name}.`;
       this.problems.push(errorAt(at, 'not-a-placeholder', message, { severity: 'warning', fixes }));
     }
@@ -114,18 +125,29 @@ class PlaceholderCheck {
 }
 
 /** Code that Evalpad cannot follow may be perfectly good, so that gets no more than a hint. */
-export async function pythonProblems(script: PythonScript, context: ImportContext): Promise<Problem[]> {
-  const problems = script.targets.flatMap(findingsOf).map((finding) =>
-    script.problem({ ...finding, severity: finding.code === 'python-argument' ? 'warning' : 'hint' }),
-  );
+export async function pythonProblems(
+  script: PythonScript,
+  context: ImportContext,
+): Promise<Problem[]> {
+  const problems = script.targets
+    .flatMap(findingsOf)
+    .map((finding) =>
+      script.problem({
+        ...finding,
+        severity: finding.code === 'python-argument' ? 'warning' : 'hint',
+      }),
+    );
   for (const use of usesIn(script)) {
     const data = await taskData(script, use.task, context);
     problems.push(...new PlaceholderCheck(script, use, data).run());
     if (data.problem) problems.push({ ...data.problem, severity: 'hint' });
     for (const [variable, column] of use.task?.mapping ?? []) {
-      if (!data.columns.has(variable) || variable === column.text || data.origin === 'selection') continue;
+      if (!data.columns.has(variable) || variable === column.text || data.origin === 'selection')
+        continue;
       const message = `The SDK ignores this mapping, since the dataset has a column "${variable}".`;
-      problems.push(script.problem({ ...column, code: 'ignored-mapping', severity: 'warning', message }));
+      problems.push(
+        script.problem({ ...column, code: 'ignored-mapping', severity: 'warning', message }),
+      );
     }
   }
   return [...new Map(problems.map((each) => [JSON.stringify(each), each])).values()];
@@ -143,7 +165,9 @@ export interface PythonCompletion {
 function nameAt(use: Use, offset: number): { span: Span; closer: string } | undefined {
   const item = use.inputVariables.find(({ start, end }) => start < offset && offset < end);
   if (item) {
-    const span = item.text ? spanIn(item, { start: 0, end: item.text.length }) : { start: offset, end: offset };
+    const span = item.text
+      ? spanIn(item, { start: 0, end: item.text.length })
+      : { start: offset, end: offset };
     return { span, closer: '' };
   }
   for (const template of use.templates) {
@@ -172,7 +196,9 @@ export async function pythonCompletions(
     const names = data.profile ? variablesIn(use, data) : STANDARD_COLUMNS;
     return names.map((name) => {
       const source = data.mapping.get(name) ?? name;
-      const column = use.generated.has(name) ? undefined : data.profile?.columns.find((each) => each.name === source);
+      const column = use.generated.has(name)
+        ? undefined
+        : data.profile?.columns.find((each) => each.name === source);
       const origin = use.generated.has(name) ? 'generated' : '';
       return {
         name,

@@ -39,7 +39,8 @@ export function computedMetric(program: Program, computed: ComputedMetric): Task
   const ignored = Object.keys(kept).filter(
     (key) => kept[key] !== 'ascii' && key !== 'use_effective_order',
   );
-  if (ignored.length > 0) program.note(`For ${name}, Vertex AI has no ${ignored.join(' or ')} option.`);
+  if (ignored.length > 0)
+    program.note(`For ${name}, Vertex AI has no ${ignored.join(' or ')} option.`);
 
   const isClass = className !== undefined && (!isString || Object.keys(taken).length > 0);
   const rougeType = ROUGE_TYPES.get(metric);

@@ -44,7 +44,8 @@ export class EvaluationWriter {
     const { program, options } = this;
     const { name, file } = metric;
     if (metric.kind === 'code' || readsGeneratedField(metric)) {
-      const why = metric.kind === 'code' ? 'is JavaScript' : 'reads a field of a generated response';
+      const why =
+        metric.kind === 'code' ? 'is JavaScript' : 'reads a field of a generated response';
       program.warn(`${name} ${why}, so it is left out.`, file);
       const pass = metric.pass && conditionText(metric.pass);
       const entry = file ? { metric: options.spell(file), name, pass } : undefined;
@@ -96,7 +97,8 @@ export class EvaluationWriter {
     const assigned = [...columns]
       .filter(([key, input]) => input.from !== 'dataset' || !this.frame.serves(key, input.path))
       .map(([variable, input]) => [variable, this.cells(input, generated)] as const);
-    const renamed = assigned.length > 0 ? call('dataset.assign', Object.fromEntries(assigned)).text : 'dataset';
+    const renamed =
+      assigned.length > 0 ? call('dataset.assign', Object.fromEntries(assigned)).text : 'dataset';
     const drops = generates && this.frame.has('response');
     return new Code(renamed + (drops ? '.drop(columns="response", errors="ignore")' : ''));
   }
@@ -112,14 +114,16 @@ export class EvaluationWriter {
     }
     const template = candidate?.kind === 'prompt' ? this.prompt(candidate, columns) : undefined;
     const experiment = EXPERIMENT_ID.test(plan.experiment ?? '') ? plan.experiment : undefined;
-    const thresholds = plan.thresholds
-      .map(({ key, condition }) => [key, conditionText(condition)] as const);
+    const thresholds = plan.thresholds.map(
+      ({ key, condition }) => [key, conditionText(condition)] as const,
+    );
     if (thresholds.length > 0) program.note('Thresholds are not checked.');
 
     const comments = [
       ...metrics.flatMap(({ entry }) => keptComments({ metric: entry })),
       ...keptComments({
-        thresholds: thresholds.length > 0 && !generated ? Object.fromEntries(thresholds) : undefined,
+        thresholds:
+          thresholds.length > 0 && !generated ? Object.fromEntries(thresholds) : undefined,
         concurrency,
         experiment: experiment ? undefined : plan.experiment,
       }),
@@ -145,6 +149,8 @@ export class EvaluationWriter {
     const result = program.names.take(plan.candidate ? `${plan.candidate.name}_result` : 'result');
     const label = plan.candidate ? `${literal(plan.candidate.name)}, ` : '';
     this.results.push(result);
-    this.statements.push(`${result} = ${task.text}${run.text}\nprint(${label}${result}.summary_metrics)`);
+    this.statements.push(
+      `${result} = ${task.text}${run.text}\nprint(${label}${result}.summary_metrics)`,
+    );
   }
 }

@@ -52,9 +52,14 @@ export async function exportPython(
   from = workspace.root,
 ): Promise<{ code: string; warnings: Problem[] }> {
   const { judge: defaultJudge, ...settings } = workspace.settings;
-  const unsaved = { ...workspace.unsaved, ...(request.file.endsWith(LONE) && { [request.file]: '' }) };
-  const { plans, problems, profile } = await checkFile(request, { ...workspace, settings, unsaved }, (source) =>
-    scans.complete(source),
+  const unsaved = {
+    ...workspace.unsaved,
+    ...(request.file.endsWith(LONE) && { [request.file]: '' }),
+  };
+  const { plans, problems, profile } = await checkFile(
+    request,
+    { ...workspace, settings, unsaved },
+    (source) => scans.complete(source),
   );
   const errors = problems.filter((problem) => isError(problem) && problem.code !== 'no-dataset');
   if (errors.length > 0) throw new ProblemError(errors);

@@ -22,7 +22,8 @@ const isText = (column: Column | undefined) => column?.types.every((type) => typ
 function reader({ path, layout }: DatasetFile): string {
   const extension = datasetExtension(path);
   const verbatim = { dtype: new Code('str'), keep_default_na: false };
-  const read = (name: string, keywords: object) => call(`pd.${name}`, keywords, [literal(path)]).text;
+  const read = (name: string, keywords: object) =>
+    call(`pd.${name}`, keywords, [literal(path)]).text;
   if (extension === '.parquet') return read('read_parquet', {});
   if (extension === '.xlsx') return read('read_excel', verbatim);
   if (layout) return read('read_csv', { ...layout, ...verbatim });
@@ -82,13 +83,20 @@ export class Frame {
     if (!file || !column) return undefined;
     if (column.derivedFrom) {
       const from = `the chat log in "${column.derivedFrom}"`;
-      program.warn(`Evalpad takes "${name}" from ${from}. Add that column for the SDK.`, file.profile.path);
+      program.warn(
+        `Evalpad takes "${name}" from ${from}. Add that column for the SDK.`,
+        file.profile.path,
+      );
     } else if (column.filled < file.profile.rowCount) {
       this.withGaps.add(name);
-      program.note(`Rows without "${name}" are left out for every metric: the SDK cannot skip one.`);
+      program.note(
+        `Rows without "${name}" are left out for every metric: the SDK cannot skip one.`,
+      );
     }
     if (column.types.includes('messages') || column.types.includes('list')) {
-      program.note(`The lists in "${name}" are sent as JSON, not as chats or as several references.`);
+      program.note(
+        `The lists in "${name}" are sent as JSON, not as chats or as several references.`,
+      );
     }
     return column;
   }

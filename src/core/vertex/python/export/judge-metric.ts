@@ -47,19 +47,25 @@ function writtenScale(scale: Scale | undefined, rubric: object | undefined) {
   return isDeepStrictEqual(grades, new Set(scale?.values)) ? undefined : scale?.values;
 }
 
-function guidedTemplate(program: Program, keys: Keys, className: string, variables: string[]): Code {
+function guidedTemplate(
+  program: Program,
+  keys: Keys,
+  className: string,
+  variables: string[],
+): Code {
   program.note(
     'The SDK lays out criteria and a rubric in its own way, sorted by key, and has its own ' +
       'default instruction and steps.',
   );
+  const grades = Object.entries(keys.rating_rubric ?? {});
   const steps = keys.evaluation_steps;
   return call(program.use(`${className}PromptTemplate`), {
     instruction: keys.instruction,
     metric_definition: keys.metric_definition,
     criteria: keys.criteria,
-    rating_rubric: keys.rating_rubric,
+    rating_rubric: new Map(grades.sort(([a], [b]) => Number(a) - Number(b) || 0)),
     evaluation_steps: Array.isArray(steps)
-      ? Object.fromEntries(steps.map((step, index) => [stepKey(index), step]))
+      ? new Map(steps.map((step, index) => [stepKey(index), step]))
       : steps,
     few_shot_examples: keys.few_shot_examples,
     input_variables: variables.length > 0 ? variables : undefined,
@@ -69,10 +75,10 @@ function guidedTemplate(program: Program, keys: Keys, className: string, variabl
 function noteDifferences(program: Program, metric: JudgeMetric): void {
   const { name, kind, scale, best, generationConfig } = metric;
   program.note('The service asks for verdicts and combines samples by rules of its own.');
-  if (kind === 'pairwise') program.note('Its win rates count failed rows in the total.');
-  else if (scale) program.note('It does not check that a score is on the scale.');
+  if (kind === 'pairwise') program.note("The SDK's win rates count failed rows in the total.");
+  else if (scale) program.note('The SDK does not check that a score is on the scale.');
   if (typeof best === 'number') {
-    program.note(`It gives the plain mean of ${name}, not the distance from ${best}.`);
+    program.note(`The SDK gives the plain mean of ${name}, not the distance from ${best}.`);
   }
   if (scale?.kind === 'words') {
     program.warn(`The service returns numbers only: make ${name} ask for one.`, metric.file);
@@ -98,12 +104,24 @@ export function judgeMetric(
   // The service takes A for the baseline wherever it stands, and would report the loser as the winner.
   const swaps = pairwise && !showsBaselineFirst(pairwise, false);
   if (swaps) program.note(`In ${metric.name} the responses change places: A must be the baseline.`);
-  const other = new Map(swaps ? [[BASELINE, 'response'], ['response', BASELINE]] : []);
+  const other = new Map(
+    swaps
+      ? [
+          [BASELINE, 'response'],
+          ['response', BASELINE],
+        ]
+      : [],
+  );
   const shownAs = (name: string) => other.get(variableOf(name)) ?? variableOf(name);
   // The SDK's guided form always ends in `{response}`.
   const isGuided = !body && variableOf('response') === 'response';
   const template = isGuided
-    ? guidedTemplate(program, keys, className, guidedInputs({ ...keys, kind: metric.kind }).map(variableOf))
+    ? guidedTemplate(
+        program,
+        keys,
+        className,
+        guidedInputs({ ...keys, kind: metric.kind }).map(variableOf),
+      )
     : templateConstant(program, metric, shownAs);
 
   const renamed = [...variables].filter(([placeholder, variable]) => placeholder !== variable);
@@ -117,12 +135,14 @@ export function judgeMetric(
     judge: judge && !judge.startsWith('vertex/') ? judge : undefined,
     generation_config: Object.keys(generationConfig).length > 0 ? generationConfig : undefined,
     pair: keys.pair,
-    placeholders: renamed.length > 0 ? Object.fromEntries(renamed.map(([a, b]) => [b, a])) : undefined,
+    placeholders:
+      renamed.length > 0 ? Object.fromEntries(renamed.map(([a, b]) => [b, a])) : undefined,
     candidate_first: swaps || undefined,
   });
   const config = call(program.use('AutoraterConfig'), {
     autorater_model: judgeModel(program, judge, defaultJudge),
-    sampling_count: samplingCount === DEFAULT_SAMPLING_COUNT && !keys.sampling_count ? undefined : samplingCount,
+    sampling_count:
+      samplingCount === DEFAULT_SAMPLING_COUNT && !keys.sampling_count ? undefined : samplingCount,
     flip_enabled: pairwise?.flipEnabled,
   });
   const { text } = call(

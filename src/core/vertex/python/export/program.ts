@@ -76,7 +76,11 @@ export class Program {
     ];
     const isFunction = (block = '') => block.startsWith('def ');
     const gap = (index: number) =>
-      index === 0 ? '' : isFunction(blocks[index]) || isFunction(blocks[index - 1]) ? '\n\n\n' : '\n\n';
+      index === 0
+        ? ''
+        : isFunction(blocks[index]) || isFunction(blocks[index - 1])
+          ? '\n\n\n'
+          : '\n\n';
     return `${blocks.map((block, index) => gap(index) + block).join('')}\n`;
   }
 

@@ -53,7 +53,10 @@ function readModel(model: Value): Keys {
   if (generation) {
     return modelKeys(required(generation, 'model'), settingsOf(argument(generation, 'config')));
   }
-  const name = model.kind === 'call' && calledName(model) === 'GenerativeModel' && argument(model, 'model_name', 0);
+  const name =
+    model.kind === 'call' &&
+    calledName(model) === 'GenerativeModel' &&
+    argument(model, 'model_name', 0);
   if (!name) throw unreadable(model, 'What the model answers', "a model's name");
   const system = argument(model, 'system_instruction');
   return modelKeys(name, {
@@ -69,7 +72,11 @@ export function promptOf(evaluate: Call): Text | undefined {
   return text && textOf(text, '`prompt_template`');
 }
 
-export function readCandidate(model: Value, prompt: Text | undefined, role: string): PythonCandidate {
+export function readCandidate(
+  model: Value,
+  prompt: Text | undefined,
+  role: string,
+): PythonCandidate {
   const text = prompt?.text ?? '{prompt}';
   const named = model.kind === 'function' ? model.variable : prompt?.variable?.toLowerCase();
   return {

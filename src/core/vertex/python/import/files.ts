@@ -16,10 +16,16 @@ import { resolvePath, taskData, type ImportContext, type TaskData } from './task
 import type { Entry } from './task-metrics.js';
 import type { PythonTask } from './task.js';
 
-const SUFFIXES = { metric: '.metric.md', candidate: '.candidate.md', eval: '.eval.yaml', rows: '.jsonl' };
+const SUFFIXES = {
+  metric: '.metric.md',
+  candidate: '.candidate.md',
+  eval: '.eval.yaml',
+  rows: '.jsonl',
+};
 
 const isSet = (value: unknown) => value !== undefined;
-const unlessEmpty = <Keys extends object>(keys: Keys) => (Object.values(keys).some(isSet) ? keys : undefined);
+const unlessEmpty = <Keys extends object>(keys: Keys) =>
+  Object.values(keys).some(isSet) ? keys : undefined;
 const same = (variables: string[]) => new Map(variables.map((name) => [name, name]));
 
 export class ImportedFiles {
@@ -45,8 +51,12 @@ export class ImportedFiles {
       const [first] = parts;
       return parts.every((part) => isDeepStrictEqual(part, first)) ? first : undefined;
     };
-    const source = await shared((_, data) => (data.origin === 'selection' ? undefined : data.source));
-    const mapping = await shared((task, data) => this.mapping(metric.placeholders, data, task.generated, 'warning'));
+    const source = await shared((_, data) =>
+      data.origin === 'selection' ? undefined : data.source,
+    );
+    const mapping = await shared((task, data) =>
+      this.mapping(metric.placeholders, data, task.generated, 'warning'),
+    );
     const keys = {
       description: metric.keys.description,
       dataset: source && this.dataset(tasks[0]!, await this.data(tasks[0])),
@@ -55,7 +65,11 @@ export class ImportedFiles {
       ...metric.keys,
     };
     return this.add(metric, 'metric', metric.name, (stem) =>
-      definitionText('metric', { name: stem === metric.name ? undefined : metric.name, ...keys }, metric.body),
+      definitionText(
+        'metric',
+        { name: stem === metric.name ? undefined : metric.name, ...keys },
+        metric.body,
+      ),
     );
   }
 
@@ -63,7 +77,10 @@ export class ImportedFiles {
     const data = await this.data(task);
     const entries = [];
     for (const metric of metrics) {
-      const entry = metric instanceof PythonMetric ? await this.custom(metric, task, data) : this.entry(metric, task, data);
+      const entry =
+        metric instanceof PythonMetric
+          ? await this.custom(metric, task, data)
+          : this.entry(metric, task, data);
       entries.push(Object.values(entry).filter(isSet).length > 1 ? entry : entry.metric);
     }
     const candidates = task.candidates.map((candidate) => this.candidate(candidate, data));
@@ -91,26 +108,43 @@ export class ImportedFiles {
 
   private entry(entry: Entry, task: PythonTask, data: TaskData): Entry {
     if (fileKind(entry.metric)) {
-      return { ...entry, metric: this.spell(resolvePath(entry.metric, this.script, this.context.workspace)) };
+      return {
+        ...entry,
+        metric: this.spell(resolvePath(entry.metric, this.script, this.context.workspace)),
+      };
     }
     const text = predefinedText(entry.metric);
     const { keys } = new DefinitionFile('', text ?? '', 'metric');
     const inputs = text
       ? guidedTemplate(keys).flatMap((segment) => (typeof segment === 'string' ? [] : segment.name))
       : (builtinMetrics.get(entry.metric)?.inputs(entry) ?? []);
-    return { ...entry, ...(text && task.judging), column_mapping: this.mapping(same(inputs), data, task.generated) };
+    return {
+      ...entry,
+      ...(text && task.judging),
+      column_mapping: this.mapping(same(inputs), data, task.generated),
+    };
   }
 
   private candidate(candidate: PythonCandidate, data: TaskData): string {
-    const keys = { ...candidate.keys, column_mapping: this.mapping(same(candidate.variables), data) };
+    const keys = {
+      ...candidate.keys,
+      column_mapping: this.mapping(same(candidate.variables), data),
+    };
     const write = () => definitionText('candidate', keys, candidate.body);
     return this.spell(this.add(candidate, 'candidate', candidate.name, write));
   }
 
   /** For these placeholders, by variable. */
-  private mapping(placeholders: Map<string, string>, data?: TaskData, generated?: Set<string>, severity: 'error' | 'warning' = 'error') {
+  private mapping(
+    placeholders: Map<string, string>,
+    data?: TaskData,
+    generated?: Set<string>,
+    severity: 'error' | 'warning' = 'error',
+  ) {
     const pairs = [...placeholders].flatMap(([variable, name]) => {
-      const source = generated?.has(variable) ? variable : (data?.mapping.get(variable) ?? variable);
+      const source = generated?.has(variable)
+        ? variable
+        : (data?.mapping.get(variable) ?? variable);
       if (typeof source === 'string') return source === name ? [] : [[name, source] as const];
       const { at, code, message } = unreadable(source, `The column "${variable}"`, 'a column');
       this.findings.add(at, severity, code, message);
@@ -121,16 +155,24 @@ export class ImportedFiles {
 
   private dataset(task: PythonTask, { source, origin }: TaskData): string | undefined {
     if (!source || origin === 'selection') return undefined;
-    const path = origin === 'rows' ? this.add(task.frame, 'rows', task.name, () => source.text!) : source.path;
+    const path =
+      origin === 'rows' ? this.add(task.frame, 'rows', task.name, () => source.text!) : source.path;
     return this.spell(path).replace(/^\.\//, '');
   }
 
   private spell(path: string): string {
-    return relative(this.folder, path).replaceAll(sep, '/').replace(/^(?!\.\.\/|[a-z]:\/)/i, './');
+    return relative(this.folder, path)
+      .replaceAll(sep, '/')
+      .replace(/^(?!\.\.\/|[a-z]:\/)/i, './');
   }
 
   /** A name from the code never leaves the folder, and is a file's name on every system. */
-  private add(owner: object, kind: keyof typeof SUFFIXES, name: string, write: (stem: string) => string): string {
+  private add(
+    owner: object,
+    kind: keyof typeof SUFFIXES,
+    name: string,
+    write: (stem: string) => string,
+  ): string {
     const known = this.paths.get(owner);
     if (known) return known;
     const safe = [...name.replace(/[^\p{L}\p{N}\p{M}_-]+/gu, '_')].slice(0, 50).join('');
@@ -138,7 +180,8 @@ export class ImportedFiles {
     const taken = new Set([...this.files.keys()].map((path) => path.toLowerCase()));
     let stem = base;
     const pathOf = () => join(this.folder, stem + SUFFIXES[kind]);
-    const isTaken = () => taken.has(pathOf().toLowerCase()) || this.clashes?.(pathOf(), write(stem));
+    const isTaken = () =>
+      taken.has(pathOf().toLowerCase()) || this.clashes?.(pathOf(), write(stem));
     for (let count = 2; isTaken(); count++) stem = `${base}_${count}`;
     const path = pathOf();
     this.paths.set(owner, path);

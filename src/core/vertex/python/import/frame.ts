@@ -34,14 +34,17 @@ const receiverOf = (value: Value) =>
 function copiedPath(series: Value, frame: Frame): string | undefined {
   if (series.kind === 'call') {
     const [first] = series.positional;
-    const respells = first?.variable === 'as_text' || (first?.kind === 'name' && /^(json\.(loads|dumps)|str)$/.test(first.path));
+    const respells =
+      first?.variable === 'as_text' ||
+      (first?.kind === 'name' && /^(json\.(loads|dumps)|str)$/.test(first.path));
     const receiver = receiverOf(series);
     const isCopy = respells && /^(map|apply|astype)$/.test(calledName(series) ?? '');
     return receiver && isCopy ? copiedPath(receiver, frame) : undefined;
   }
   if (series.kind !== 'item') return undefined;
   const { of, key } = series;
-  const name = key.kind === 'text' ? key.text : key.kind === 'constant' ? String(key.value) : undefined;
+  const name =
+    key.kind === 'text' ? key.text : key.kind === 'constant' ? String(key.value) : undefined;
   if (name === undefined) return undefined;
   if (of.kind !== 'member') return sourceOf(name, frame);
   const parent = of.name === 'str' ? copiedPath(of.of, frame) : undefined;
@@ -69,7 +72,10 @@ function inlineRows(table: Value): unknown[] {
 
 function readSource(value: Value): Pick<Frame, 'path' | 'rows'> {
   if (value.kind === 'dict' || value.kind === 'list') return { rows: inlineRows(value) };
-  const isPandas = value.kind === 'call' && value.callee.kind === 'name' && /^(pandas|pd)\./.test(value.callee.path);
+  const isPandas =
+    value.kind === 'call' &&
+    value.callee.kind === 'name' &&
+    /^(pandas|pd)\./.test(value.callee.path);
   const isPlain = isPandas && (value.keywords.size === 0 || calledName(value)?.startsWith('read_'));
   if (isPlain && value.positional[0]) return readSource(value.positional[0]);
   if (value.kind !== 'text') throw unreadable(value, 'The dataset', 'a path or a DataFrame');

@@ -21,13 +21,20 @@ export function findingsOf(target: Target): Finding[] {
   return [target, ...metrics].flatMap(({ findings }) => findings.list);
 }
 
-const isReadable = (target: Target) => findingsOf(target).every(({ severity }) => severity !== 'error');
+const isReadable = (target: Target) =>
+  findingsOf(target).every(({ severity }) => severity !== 'error');
 
 /** Whether its one metric's file says all of it. */
 function isOneMetric(script: PythonScript, task: PythonTask): boolean {
   const [metric] = task.custom;
-  const hasMore = task.generated.size > 0 || Object.values(task.keys).some((key) => key !== undefined);
-  return metric !== undefined && task.metrics.length === 1 && script.tasksOf(metric).length === 1 && !hasMore;
+  const hasMore =
+    task.generated.size > 0 || Object.values(task.keys).some((key) => key !== undefined);
+  return (
+    metric !== undefined &&
+    task.metrics.length === 1 &&
+    script.tasksOf(metric).length === 1 &&
+    !hasMore
+  );
 }
 
 /** An error replaces a warning about the same thing. */
@@ -37,11 +44,17 @@ function problemsOf(script: PythonScript, findings: Finding[]): Problem[] {
     const key = `${finding.start} ${finding.message}`;
     if (distinct.get(key)?.severity !== 'error') distinct.set(key, finding);
   }
-  return [...distinct.values()].sort((a, b) => a.start - b.start).map((each) => script.problem(each));
+  return [...distinct.values()]
+    .sort((a, b) => a.start - b.start)
+    .map((each) => script.problem(each));
 }
 
 /** Files for all that can be read, and problems that name the rest. */
-export async function importScript(script: PythonScript, folder: string, context: ImportContext): Promise<Imported> {
+export async function importScript(
+  script: PythonScript,
+  folder: string,
+  context: ImportContext,
+): Promise<Imported> {
   if (script.targets.length === 0) {
     const message = 'Found no PointwiseMetric, PairwiseMetric, metric prompt template or EvalTask.';
     throw problemError('nothing-to-import', message, { file: script.file });
@@ -49,7 +62,9 @@ export async function importScript(script: PythonScript, folder: string, context
   const made = new ImportedFiles(script, folder, context);
   const findings = script.targets.flatMap(findingsOf);
   for (const metric of script.metrics.filter(isReadable)) await made.metric(metric);
-  for (const task of script.tasks.filter((each) => isReadable(each) && !isOneMetric(script, each))) {
+  for (const task of script.tasks.filter(
+    (each) => isReadable(each) && !isOneMetric(script, each),
+  )) {
     const trial = new ImportedFiles(script, folder, context);
     await trial.task(task);
     findings.push(...trial.findings.list);
@@ -85,7 +100,9 @@ export async function importTarget(
     purpose === 'run'
       ? new ImportedFiles(script, script.file, context)
       : new ImportedFiles(script, dirname(script.file), context, holdsOtherText);
-  const file = task ? await made.task(task, isMetric ? [target] : undefined) : await made.metric(target as PythonMetric);
+  const file = task
+    ? await made.task(task, isMetric ? [target] : undefined)
+    : await made.metric(target as PythonMetric);
   const problems = refuseErrors(problemsOf(script, [...findings, ...made.findings.list]));
   return { file, files: made.files, problems };
 }
@@ -104,7 +121,9 @@ export async function writeNewFiles(files: Map<string, string>): Promise<string[
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, text, { flag: 'wx' });
     } catch (error) {
-      throw problemError('unwritable-file', `Cannot write this file: ${messageOf(error)}`, { file });
+      throw problemError('unwritable-file', `Cannot write this file: ${messageOf(error)}`, {
+        file,
+      });
     }
   }
   return fresh.map(([file]) => file);

@@ -18,13 +18,22 @@ import {
   type Text,
   type Value,
 } from '../syntax/values.js';
-import { classOf, Findings, keptKeys, readJudging, required, sdkName, type Judging } from './reading.js';
+import {
+  classOf,
+  Findings,
+  keptKeys,
+  readJudging,
+  required,
+  sdkName,
+  type Judging,
+} from './reading.js';
 import { bodyOf, segmentsOf } from './template.js';
 
 const KEPT_KEYS =
   'description kind scale best pass judge generation_config pair placeholders candidate_first';
 
-export const OWN_WORDING = "Evalpad has its own wording of this metric, so scores can differ from Google's.";
+export const OWN_WORDING =
+  "Evalpad has its own wording of this metric, so scores can differ from Google's.";
 
 /** A PointwiseMetric or PairwiseMetric, or a guided template that no metric uses. */
 export class PythonMetric {
@@ -51,7 +60,9 @@ export class PythonMetric {
 
   private read(): void {
     const { call, findings } = this;
-    const kept = Object.fromEntries(findings.attempt(() => keptKeys(call, KEPT_KEYS.split(' '))) ?? []);
+    const kept = Object.fromEntries(
+      findings.attempt(() => keptKeys(call, KEPT_KEYS.split(' '))) ?? [],
+    );
     const { placeholders, candidate_first, judge, ...keys } = kept;
     const renamed = new Map(Object.entries(placeholders ?? {}));
     const nameOf = (variable: string) => {
@@ -59,7 +70,14 @@ export class PythonMetric {
       this.placeholders.set(variable, typeof name === 'string' && isName(name) ? name : variable);
       return this.placeholders.get(variable)!;
     };
-    const other = new Map(candidate_first ? [[BASELINE, 'response'], ['response', BASELINE]] : []);
+    const other = new Map(
+      candidate_first
+        ? [
+            [BASELINE, 'response'],
+            ['response', BASELINE],
+          ]
+        : [],
+    );
 
     const isMetric = classOf(call)!.endsWith('Metric');
     const template = isMetric ? required(call, 'metric_prompt_template') : call;
@@ -108,8 +126,11 @@ export class PythonMetric {
       return this.templates.at(-1)!.text;
     };
     const dict = (value: Value, key: string) =>
-      Object.fromEntries(entriesOf(value, `\`${key}\``).map(([name, item]) => [name, text(item, key)]));
-    const list = (value: Value, key: string) => itemsOf(value, `\`${key}\``).map((item) => text(item, key));
+      Object.fromEntries(
+        entriesOf(value, `\`${key}\``).map(([name, item]) => [name, text(item, key)]),
+      );
+    const list = (value: Value, key: string) =>
+      itemsOf(value, `\`${key}\``).map((item) => text(item, key));
     const optional = <Read>(key: string, read: (value: Value, key: string) => Read) => {
       const value = argument(call, key);
       return value && read(value, key);
@@ -126,7 +147,8 @@ export class PythonMetric {
       metric_definition: optional('metric_definition', text),
       criteria: dict(required(call, 'criteria'), 'criteria'),
       rating_rubric: dict(required(call, 'rating_rubric'), 'rating_rubric'),
-      evaluation_steps: stepKeys.length === 0 ? undefined : isList ? stepKeys.map((key) => steps[key]!) : steps,
+      evaluation_steps:
+        stepKeys.length === 0 ? undefined : isList ? stepKeys.map((key) => steps[key]!) : steps,
       few_shot_examples: optional('few_shot_examples', list),
     };
     (this.isPairwise ? [BASELINE, 'response'] : ['response']).forEach(nameOf);
@@ -145,14 +167,16 @@ export class PythonMetric {
 
 /** The predefined metric's name, for `MetricPromptTemplateExamples.Pairwise.FLUENCY` and the like. */
 export function exampleName(value: Value): string | undefined {
-  const example = /^MetricPromptTemplateExamples\.(Pointwise|Pairwise)\.([A-Z_]+)(?:\.metric_prompt_template)?$/;
+  const example =
+    /^MetricPromptTemplateExamples\.(Pointwise|Pairwise)\.([A-Z_]+)(?:\.metric_prompt_template)?$/;
   const [, kind, name] = example.exec(sdkName(value) ?? '') ?? [];
   return name && `${kind === 'Pairwise' ? 'pairwise_' : ''}${name.toLowerCase()}`;
 }
 
 /** The text of the predefined metric that stands for one of the SDK's examples. */
 function exampleOf(value: Value): string | undefined {
-  const isLookUp = value.kind === 'call' && classOf(value) === 'MetricPromptTemplateExamples.get_prompt_template';
+  const isLookUp =
+    value.kind === 'call' && classOf(value) === 'MetricPromptTemplateExamples.get_prompt_template';
   const given = isLookUp ? argument(value, 'metric_name', 0) : undefined;
   const name = given ? textOf(given, "The example's name").text : exampleName(value);
   if (name === undefined) return undefined;

@@ -5,7 +5,14 @@ import { messageOf, type Problem } from '../../../problem.js';
 import type { Span } from '../../../template/tokens.js';
 import { DEFAULT_JUDGE } from '../sdk.js';
 import { KEPT } from '../syntax/code.js';
-import { argument, dataOf, unreadable, Unreadable, type Call, type Value } from '../syntax/values.js';
+import {
+  argument,
+  dataOf,
+  unreadable,
+  Unreadable,
+  type Call,
+  type Value,
+} from '../syntax/values.js';
 
 /** A problem at offsets in the script. */
 export type Finding = Span & Pick<Problem, 'code' | 'severity' | 'message'>;
@@ -66,7 +73,8 @@ export function keptKeys(call: Call, allowed: string[]): [string, unknown][] {
     .map((comment) => {
       const [, key = '', value = ''] = /^(\w+): (.*)$/.exec(comment.text.slice(KEPT.length)) ?? [];
       try {
-        if (allowed.includes(key)) return [key, parse(value, { prettyErrors: false, logLevel: 'error' })];
+        if (allowed.includes(key))
+          return [key, parse(value, { prettyErrors: false, logLevel: 'error' })];
         throw new Error(`expected \`key: value\`, with one of the keys ${allowed.join(', ')}`);
       } catch (error) {
         const message = `Evalpad cannot read this comment: ${messageOf(error)}.`;
@@ -95,8 +103,15 @@ export function readJudging(owner: Call, findings: Findings): Judging | undefine
     const model = argument(value, 'autorater_model');
     const named = model?.variable === DEFAULT_JUDGE ? undefined : model;
     const judge = named && findings.attempt(() => judgeOf(named), 'Your default judge is used.');
-    const { sampling_count, flip_enabled } = dataArguments(value, ['sampling_count', 'flip_enabled']);
-    return { judge, sampling_count, flip_enabled: flip_enabled === true ? undefined : flip_enabled } as Judging;
+    const { sampling_count, flip_enabled } = dataArguments(value, [
+      'sampling_count',
+      'flip_enabled',
+    ]);
+    return {
+      judge,
+      sampling_count,
+      flip_enabled: flip_enabled === true ? undefined : flip_enabled,
+    } as Judging;
   };
   return config && findings.attempt(() => read(config), "Evalpad's defaults are used.");
 }

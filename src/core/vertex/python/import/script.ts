@@ -30,12 +30,15 @@ export class PythonScript extends Source {
     const made = (className: RegExp) => calls.filter((call) => className.test(classOf(call) ?? ''));
     const metrics = made(/^(Pointwise|Pairwise)Metric$/);
     const used = new Set(metrics.map(({ keywords }) => keywords.get('metric_prompt_template')));
-    const unused = made(/^(Pointwise|Pairwise)MetricPromptTemplate$/).filter((call) => !used.has(call));
+    const unused = made(/^(Pointwise|Pairwise)MetricPromptTemplate$/).filter(
+      (call) => !used.has(call),
+    );
     this.metrics = [...metrics, ...unused].map((call) => new PythonMetric(call));
 
     this.tasks = made(/^EvalTask$/).map((task) => {
       const evaluations = calls.filter(
-        ({ callee }) => callee.kind === 'member' && callee.of === task && callee.name === 'evaluate',
+        ({ callee }) =>
+          callee.kind === 'member' && callee.of === task && callee.name === 'evaluate',
       );
       return new PythonTask(task, basename(file, extname(file)), evaluations, this.metrics);
     });
@@ -62,12 +65,16 @@ export class PythonScript extends Source {
   }
 
   private calls(cells: string[]): Call[] {
-    const refusal = (message: string) => problemError('python-too-large', message, { file: this.file });
-    if (this.text.length > MAX_LENGTH) throw refusal('Evalpad reads at most 2 million characters of Python.');
+    const refusal = (message: string) =>
+      problemError('python-too-large', message, { file: this.file });
+    if (this.text.length > MAX_LENGTH)
+      throw refusal('Evalpad reads at most 2 million characters of Python.');
     try {
       return findCalls(cells);
     } catch (error) {
-      throw error instanceof RangeError ? refusal('This code is nested too deeply to read.') : error;
+      throw error instanceof RangeError
+        ? refusal('This code is nested too deeply to read.')
+        : error;
     }
   }
 }

@@ -44,7 +44,11 @@ async function locate(script: PythonScript, task: PythonTask | undefined, worksp
     return { origin: 'rows', source: { path: join(script.file, 'rows.jsonl'), text } } as const;
   }
   const { selectedDataset: selected } = workspace;
-  if (!path) return { origin: 'selection', source: selected ? sourceOf(selected, workspace) : undefined } as const;
+  if (!path)
+    return {
+      origin: 'selection',
+      source: selected ? sourceOf(selected, workspace) : undefined,
+    } as const;
   // The rules for the dataset of an eval file hold for that of a script.
   const dataset = resolvePath(path.text, script, workspace);
   const naming = new DefinitionFile(script.file, definitionText('eval', { dataset }), 'eval');
@@ -58,10 +62,16 @@ export async function taskData(
   task: PythonTask | undefined,
   { workspace, profileOf }: ImportContext,
 ): Promise<TaskData> {
-  const found: Pick<TaskData, 'origin' | 'source' | 'problem'> = await locate(script, task, workspace);
+  const found: Pick<TaskData, 'origin' | 'source' | 'problem'> = await locate(
+    script,
+    task,
+    workspace,
+  );
   const profile = found.source && !found.problem ? await profileOf(found.source) : undefined;
   const { added, removed } = task?.frame ?? {};
-  const own = (profile?.columns ?? []).map(({ name }) => name).filter((name) => !removed?.has(name));
+  const own = (profile?.columns ?? [])
+    .map(({ name }) => name)
+    .filter((name) => !removed?.has(name));
   const columns = new Set([...own, ...(added?.keys() ?? [])]);
   const mapping = new Map(added);
   for (const [variable, column] of task?.mapping ?? []) {

@@ -31,7 +31,11 @@ function entryOf(value: Value): Entry {
     return { metric, ...options };
   }
   const tool = argument(value, 'tool_name', 0);
-  return { metric: made.metric, ...options, ...(tool && { tool_name: textOf(tool, 'The tool').text }) };
+  return {
+    metric: made.metric,
+    ...options,
+    ...(tool && { tool_name: textOf(tool, 'The tool').text }),
+  };
 }
 
 export function readEntry(value: Value, findings: Findings): Entry | undefined {
@@ -46,12 +50,17 @@ export function readEntry(value: Value, findings: Findings): Entry | undefined {
  * Lays the entries that comments keep over those of the code, and adds the ones that the SDK lacks.
  * The comment of a metric that was taken out of the list has no effect.
  */
-export function withKeptEntries<Other>(items: (Entry | Other)[], kept: unknown[]): (Entry | Other)[] {
+export function withKeptEntries<Other>(
+  items: (Entry | Other)[],
+  kept: unknown[],
+): (Entry | Other)[] {
   const merged = [...items];
   for (const entry of kept as (Partial<Entry> | null)[]) {
     const metric = entry?.metric;
     if (typeof metric !== 'string') continue;
-    const at = merged.findIndex((item) => items.includes(item) && (item as Entry).metric === metric);
+    const at = merged.findIndex(
+      (item) => items.includes(item) && (item as Entry).metric === metric,
+    );
     if (at >= 0) merged[at] = { ...entry, ...(merged[at] as Entry) };
     else if (!spellingsOf(metric).exists) merged.push({ ...entry, metric });
   }

@@ -15,7 +15,14 @@ import {
 import { promptOf, readCandidate, type PythonCandidate } from './candidate.js';
 import { readFrame, type Frame } from './frame.js';
 import { PythonMetric } from './metric.js';
-import { dataArguments, Findings, keptKeys, readJudging, required, type Judging } from './reading.js';
+import {
+  dataArguments,
+  Findings,
+  keptKeys,
+  readJudging,
+  required,
+  type Judging,
+} from './reading.js';
 import { readEntry, withKeptEntries, type Entry } from './task-metrics.js';
 
 const COLUMN_ARGUMENTS = [
@@ -75,7 +82,11 @@ export class PythonTask {
     this.metrics = withKeptEntries(this.metrics, entries);
     this.keys = Object.fromEntries(kept.filter(([key]) => key !== 'metric'));
     if (this.metrics.length === 0) {
-      throw new Unreadable(call, 'This task has no metric that Evalpad can run.', 'python-unsupported');
+      throw new Unreadable(
+        call,
+        'This task has no metric that Evalpad can run.',
+        'python-unsupported',
+      );
     }
   }
 
@@ -112,8 +123,11 @@ export class PythonTask {
     const pacing = optional(first, ['evaluation_service_qps', 'retry_timeout']) ?? {};
     const { evaluation_service_qps: qps, retry_timeout } = pacing;
     const counts = this.metrics.map((metric) => {
-      if (metric instanceof PythonMetric) return (metric.judging ?? this.judging)?.sampling_count ?? DEFAULT_SAMPLING_COUNT;
-      return predefinedText(metric.metric) ? (this.judging?.sampling_count ?? DEFAULT_SAMPLING_COUNT) : 1;
+      if (metric instanceof PythonMetric)
+        return (metric.judging ?? this.judging)?.sampling_count ?? DEFAULT_SAMPLING_COUNT;
+      return predefinedText(metric.metric)
+        ? (this.judging?.sampling_count ?? DEFAULT_SAMPLING_COUNT)
+        : 1;
     });
     // The SDK counts evaluations, and Evalpad the calls to a model that they make.
     if (qps) this.keys.qps = Number((Number(qps) * Math.max(1, ...counts)).toPrecision(5));

@@ -53,7 +53,10 @@ function bracketed(open: string, items: string[], close: string): string {
 }
 
 function wrapped(text: string, width: number): string[] {
-  const pattern = new RegExp(String.raw`[^\n]{0,${width}}(?:\n|$)|[^\n]{0,${width}} |[^ \n]+[ \n]?`, 'gu');
+  const pattern = new RegExp(
+    String.raw`[^\n]{0,${width}}(?:\n|$)|[^\n]{0,${width}} |[^ \n]+[ \n]?`,
+    'gu',
+  );
   return (text.match(pattern) ?? []).filter(Boolean);
 }
 
@@ -67,7 +70,8 @@ export function literal(value: unknown): string {
     return pieces.length > 1 ? `(\n${indent(pieces.map(quoted).join('\n'))}\n)` : quoted(value);
   }
   if (Array.isArray(value)) return bracketed('[', value.map(literal), ']');
-  const entries = Object.entries(value).map(([key, item]) => `${quoted(key)}: ${literal(item)}`);
+  const pairs = value instanceof Map ? [...(value as Map<string, unknown>)] : Object.entries(value);
+  const entries = pairs.map(([key, item]) => `${quoted(key)}: ${literal(item)}`);
   return bracketed('{', entries, '}');
 }
 
@@ -94,7 +98,8 @@ export const KEPT = '# evalpad: ';
 
 /** One comment for each key that is set, in JSON, for import to read back. */
 export function keptComments(keys: object): string[] {
-  const json = (value: unknown) => JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
+  const json = (value: unknown) =>
+    JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
   return Object.entries(keys)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${KEPT}${key}: ${json(value).replace(UNSEEN, escaped)}`);

@@ -57,7 +57,10 @@ class Statements {
     }
     value.variable ??= name;
     const isShared = script.shared.has(name) && value.kind !== 'name';
-    this.names.set(name, isShared ? unknown(value, `\`${name}\`, which a function changes`) : value);
+    this.names.set(
+      name,
+      isShared ? unknown(value, `\`${name}\`, which a function changes`) : value,
+    );
   }
 
   /** Whatever is assigned to, or into, is no longer known. */
