@@ -81,6 +81,21 @@ judge: local/judge`,
     assert.match(rows[1]['m/error'], /^No response: .*max_output_tokens/);
   });
 
+  it('continue each conversation of a chat log when only a model is given', async () => {
+    const turns = ['Hi', 'Hello', 'Rain?', 'Old answer'].map((content, i) => ({
+      role: i % 2 ? 'assistant' : 'user',
+      content,
+    }));
+    const rows = jsonl([{ messages: turns }, { messages: turns.slice(0, 2) }]);
+    const { run } = await project({ 'rows.jsonl': rows, 'm.metric.md': metricFile() });
+    const { calls } = await run('m.metric.md', '--model', 'local/writer', '--concurrency', '1');
+    const asked = calls.filter(({ model }) => model === 'writer');
+    assert.deepEqual(
+      asked.map(({ messages }) => messages.map(({ text }) => text)),
+      [['Hi', 'Hello', 'Rain?'], ['Hi']],
+    );
+  });
+
   it('are judged as their responses arrive', async () => {
     const { run } = await project(
       { 'rows.jsonl': jsonl(responses(20)), 'm.metric.md': metricFile() },

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { cpSync, readdirSync } from 'node:fs';
+import { parse } from 'yaml';
 import { useProjects } from '../cli/project.js';
 import { generousReply } from './generous-reply.js';
 
@@ -46,6 +47,14 @@ describe('the examples', () => {
     };
     assert.deepEqual(await failing('quickstart.eval.yaml', 'known_figures'), [2, 14]);
     assert.deepEqual(await failing('tool-calls.eval.yaml', 'tool_name_match'), [4, 6]);
+  });
+
+  it('gate a pull request with the command in their workflow', async () => {
+    const project = await copy();
+    const { steps } = parse(project.read('github-workflow.yml')).jobs.evaluate;
+    const [, args] = steps.find(({ run }) => run?.includes('evalpad')).run.split(' evalpad ');
+    assert.equal((await project.command(...args.split(' '))).status, 0);
+    assert.match(project.read('report.md'), /✓ resolution\/mean/);
   });
 
   it('miss their thresholds when the judge is harsh', async () => {

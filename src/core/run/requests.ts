@@ -1,17 +1,17 @@
 // What a row sends to models. Runs, estimates, previews and stored runs all build it here.
+import { cellText } from '../dataset/cells.js';
 import { chatMessages } from '../dataset/chat.js';
 import type { Cells, Row } from '../dataset/types.js';
 import { judgeRequest } from '../judge/request.js';
 import type { Message, ModelRequest } from '../models/types.js';
-import { fillTemplate } from '../template/fill.js';
+import type { Values } from '../scoring/types.js';
+import { fillTemplate, type Mark } from '../template/fill.js';
 import { resolveInputs, type Sources } from './inputs.js';
 import type { Generation, RowResult } from './outcome.js';
-import { isJudged, type Candidate, type Plan, type PromptCandidate } from './plan.js';
-
-type Marks = ReturnType<typeof fillTemplate>['marks'];
+import { isJudged, type Candidate, type Plan, type PromptCandidate, type Segment } from './plan.js';
 
 /** A request, with where the row's values sit in its last message; or why the row sends none. */
-export type Prepared = { request: ModelRequest; marks: Marks } | { reason: string };
+export type Prepared = { request: ModelRequest; marks: Mark[] } | { reason: string };
 
 export type RowRequest = Prepared & {
   /** The candidate or the metric that sends it. */
@@ -22,18 +22,26 @@ export type RowRequest = Prepared & {
   awaitsResponse?: boolean;
 };
 
+/** The turns of a template that is only a chat log, or a history and then the next prompt. */
+function chatOf(template: Segment[], values: Values) {
+  const parts = template.filter((part) => typeof part !== 'string' || part.trim());
+  const [log, next, ...rest] = parts.map((part) => typeof part === 'object' && values[part.name]);
+  if (log === false || log === undefined || next === false || rest.length > 0) return [];
+  const turns = log === '' ? [] : chatMessages(log);
+  if (!turns || next === undefined) return turns ?? [];
+  return [...turns, ...(chatMessages(next) ?? [{ role: 'user' as const, text: cellText(next) }])];
+}
+
 export function candidateRequest(
   candidate: PromptCandidate,
   cells: Cells,
-): { request: ModelRequest; marks: Marks; prompt: string } | { reason: string } {
+): { request: ModelRequest; marks: Mark[]; prompt: string } | { reason: string } {
   const resolved = resolveInputs(candidate.inputs, { cells });
   if ('reason' in resolved) return resolved;
   const { template, model, systemInstruction, generationConfig: config, tools } = candidate;
   const { text, marks } = fillTemplate(template, resolved.values);
 
-  const [only, ...rest] = template.filter((part) => typeof part !== 'string' || part.trim());
-  const whole = typeof only === 'object' && rest.length === 0 && resolved.values[only.name];
-  const chat = (whole && chatMessages(whole)) || [];
+  const chat = chatOf(template, resolved.values);
   const instructions = chat.filter(({ role }) => role === 'system').map((turn) => turn.text);
   const turns = chat.flatMap(({ role, text }): Message[] =>
     role === 'system' ? [] : [{ role: role === 'assistant' ? role : 'user', text }],
