@@ -7,7 +7,7 @@ import type { BuiltinMetric } from '../scoring/types.js';
 import { Scope } from '../template/scope.js';
 import type { Workspace } from '../workspace.js';
 import { checkEvaluation } from './check.js';
-import { findDefinitionFiles } from './discover.js';
+import { findDefinitionFiles } from './project-files.js';
 import { fileKind } from './kinds.js';
 import { loadEvaluation } from './load.js';
 

@@ -4,7 +4,7 @@ import { DATASET_EXTENSIONS, isDatasetPath } from '../dataset/kinds.js';
 import type { Workspace } from '../workspace.js';
 import { consentProblems, isInside } from './consent.js';
 import type { DefinitionFile } from './definition-file.js';
-import { findDefinitionFiles } from './discover.js';
+import { recentDefinitionFiles } from './project-files.js';
 import { layerOf, layerWith, placeOf, type Evaluation, type Layer } from './evaluation.js';
 import { fileKind, isDefinitionKind } from './kinds.js';
 import { Loader, parseDefinition, referencesIn, resolveFrom } from './references.js';
@@ -79,7 +79,7 @@ function chooseMetrics(listed: Reference[], flagged: string[]): Reference[] {
 export async function loadEvaluation(
   request: EvaluationRequest,
   workspace: Workspace,
-  listFiles = findDefinitionFiles,
+  listFiles = recentDefinitionFiles,
 ): Promise<Evaluation> {
   const loader = new Loader(workspace);
   const { file, metrics: flagged = [] } = request;

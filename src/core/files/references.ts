@@ -5,11 +5,11 @@ import { predefinedNames, predefinedPath, predefinedText } from '../../catalog/c
 import { ProblemError, type Location, type Problem } from '../problem.js';
 import { builtinMetrics } from '../scoring/builtins.js';
 import { didYouMean, likelyNames } from '../template/names.js';
-import { readText } from '../text-file.js';
 import type { Workspace } from '../workspace.js';
 import type { DefinitionFile, KeyPath } from './definition-file.js';
 import type { Layer, LoadedCandidate, LoadedMetric, Named } from './evaluation.js';
 import { definitionName, fileKind, type DefinitionKind } from './kinds.js';
+import { readCurrent } from './project-files.js';
 
 /** A name or an absolute path, and the list item that gave it. */
 export interface Reference {
@@ -67,7 +67,7 @@ export class Loader {
 
   async text(path: string, at?: Location): Promise<string | undefined> {
     try {
-      return this.workspace.unsaved?.[path] ?? (await readText(path));
+      return await readCurrent(path, this.workspace);
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       for (const problem of error.problems) {

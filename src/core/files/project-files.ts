@@ -1,5 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readText } from '../text-file.js';
+import type { Workspace } from '../workspace.js';
 import { fileKind } from './kinds.js';
 
 const SKIPPED_FOLDER =
@@ -33,3 +35,17 @@ export async function findDefinitionFiles(root: string): Promise<string[]> {
   }
   return found;
 }
+
+/** Long enough that typing does not search a big repository, and short enough to notice a new file. */
+const FRESH_MS = 2000;
+
+const listings = new Map<string, Promise<string[]>>();
+
+export function recentDefinitionFiles(root: string): Promise<string[]> {
+  const forgetSoon = () => setTimeout(() => listings.delete(root), FRESH_MS).unref();
+  if (!listings.has(root)) listings.set(root, findDefinitionFiles(root).finally(forgetSoon));
+  return listings.get(root) as Promise<string[]>;
+}
+
+export const readCurrent = async (path: string, { unsaved }: Workspace): Promise<string> =>
+  unsaved?.[path] ?? readText(path);
