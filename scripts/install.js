@@ -16,5 +16,8 @@ if (Object.entries(read('package-lock.json').packages).some(isMissing)) {
     console.error('The linked node_modules does not match package-lock.json.');
     process.exit(1);
   }
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
+  // A global install from git runs this with npm's `global` setting on.
+  execSync('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund', {
+    stdio: 'inherit',
+  });
 }

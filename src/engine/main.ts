@@ -3,9 +3,11 @@
 import { connect } from './channel.js';
 import { EngineContext } from './context.js';
 import type { Host } from './host.js';
+import { customizeService } from './customize-service.js';
 import { datasetsService } from './datasets-service.js';
 import { inlineService } from './inline-service.js';
 import { modelsService } from './models-service.js';
+import { previewService } from './preview-service.js';
 import { resultsService } from './results-service.js';
 import { runService } from './run-service.js';
 import { templatesService } from './templates-service.js';
@@ -17,6 +19,8 @@ const services = (context: EngineContext) => ({
   ...modelsService(context),
   ...runService(context),
   ...templatesService(context),
+  ...previewService(context),
+  ...customizeService(context),
 });
 
 export type Engine = ReturnType<typeof services>;

@@ -1,8 +1,10 @@
 import type { Disposable, ExtensionContext } from 'vscode';
+import { registerCustomize } from './customize/customize.js';
 import { registerDatasets } from './datasets/datasets.js';
 import { registerInlineScores } from './inline/inline-scores.js';
 import { registerLenses } from './lenses.js';
 import { registerModels } from './models/models.js';
+import { registerPreview } from './preview/preview.js';
 import { registerResults } from './results/results.js';
 import { registerRun } from './run/commands.js';
 import { registerRuns } from './runs/runs.js';
@@ -22,6 +24,8 @@ const features: ((services: Services) => Disposable)[] = [
   registerWalkthrough,
   registerResults,
   registerRuns,
+  registerPreview,
+  registerCustomize,
 ];
 
 export function activate(context: ExtensionContext): void {
