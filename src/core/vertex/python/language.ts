@@ -1,11 +1,10 @@
 // What the editor shows in Python: placeholders are checked and completed as in a metric file.
 import { basename } from 'node:path';
-import { Binder } from '../../files/check/binder.js';
-import { errorAt, replacing } from '../../files/evaluation.js';
-import { isError, type Position, type Problem, type Range } from '../../problem.js';
+import { Binder, replaceFix } from '../../files/check/binder.js';
+import type { Position, Problem, Range } from '../../problem.js';
 import type { Input } from '../../run/plan.js';
 import { readTemplate } from '../../template/analyse.js';
-import { likelyNames, STANDARD_COLUMNS } from '../../template/names.js';
+import { didYouMean, likelyNames, STANDARD_COLUMNS } from '../../template/names.js';
 import type { Span } from '../../template/tokens.js';
 import { findingsOf } from './import/import.js';
 import { PythonMetric } from './import/metric.js';
@@ -42,7 +41,6 @@ const variablesIn = ({ generated }: Use, { columns, mapping }: TaskData) =>
   [...new Set([...generated, ...columns, ...mapping.keys()])].filter(isVariable);
 
 class PlaceholderCheck {
-  readonly problems: Problem[] = [];
   private readonly binder: Binder;
   private readonly variables: string[];
 
@@ -57,8 +55,7 @@ class PlaceholderCheck {
     const made: Input = { from: 'response', path: [] };
     const supplied = new Map([...use.generated, ...computed].map((name) => [name, made]));
     const layer = { keys: { column_mapping: Object.fromEntries(copied) }, path: [] };
-    const profile = data.profile?.rowCount ? data.profile : undefined;
-    this.binder = new Binder(profile, [layer], this.problems, supplied);
+    this.binder = new Binder(data.profile, [layer], supplied, false);
     this.variables = variablesIn(use, data);
   }
 
@@ -71,55 +68,53 @@ class PlaceholderCheck {
       for (const { name, start, end } of variables) {
         this.variable(name, spanIn(template, { start: start + 1, end: end - 1 }));
       }
-      this.otherSpellings(template, variables);
+      this.otherSpellings(template, new Set(variables.map(({ start }) => start)));
     }
     // The selected dataset is only a guess at the one that the code will be given.
     const isGuess = this.data.origin === 'selection';
-    return this.problems.map((each) => (isGuess ? { ...each, severity: 'warning' } : each));
+    return this.binder.problems
+      .filter(({ code }) => code !== 'sparse-column')
+      .map((each) => (isGuess ? { ...each, severity: 'warning' } : each));
   }
 
   private variable(name: string, span: Span): void {
+    const { problems } = this.binder;
+    const { profile } = this.data;
     const at = this.script.locate(span);
-    const fixes = (names: string[]) =>
-      names.filter(isVariable).flatMap((each) => replacing(at, each));
-    const { length } = this.problems;
-    this.binder.bind(name, { at, fixes });
-    const isReported = this.problems.slice(length).some(isError);
-    if (isReported || !this.data.profile?.rowCount || !this.data.profile.complete) return;
-    if (this.variables.includes(name)) return;
-    const message = `The SDK needs a column named exactly "${name}".`;
-    const meant = likelyNames(name, this.variables).slice(0, 3);
-    this.problems.push(errorAt(at, 'inexact-column', message, { fixes: fixes(meant) }));
+    const { length } = problems;
+    this.binder.bind([{ name, at }]);
+    const [found] = problems.slice(length).filter(({ code }) => code !== 'sparse-column');
+    const meant = this.data.mapping.has(name) ? [] : likelyNames(name, this.variables);
+    const fixes = meant.slice(0, 3).map((each) => replaceFix(at.range, each));
+    if (found) found.fixes = fixes;
+    else if (profile?.complete && profile.rowCount > 0 && !this.variables.includes(name)) {
+      const message = `The SDK needs a column named exactly "${name}".${didYouMean(meant[0])}`;
+      problems.push({ code: 'inexact-column', severity: 'error', message, fixes, ...at });
+    }
   }
 
   /** `<name>` and `{{ name }}` are placeholders in a metric file, but not here. */
-  private otherSpellings(template: Text, variables: Span[]): void {
-    const starts = new Set(variables.map(({ start }) => start));
-    for (const token of readTemplate(template.text, this.binder.scope)) {
-      const written = template.text.slice(token.start, token.end);
-      const isFilled = starts.has(token.nameSpan.start - 1);
-      const [meant] = this.variables.includes(token.name)
-        ? [token.name]
-        : likelyNames(token.name, this.variables);
-      const isMeant = token.reading === 'placeholder' || token.reading === 'misspelled';
-      if (!isMeant || starts.has(token.start) || !(isFilled || this.binder.scope.bind(token.name)))
-        continue;
+  private otherSpellings(template: Text, variableStarts: Set<number>): void {
+    const { scope, problems } = this.binder;
+    for (const token of readTemplate(template.text, scope)) {
+      const { name, reading, start, end, nameSpan } = token;
+      const isFilled = variableStarts.has(nameSpan.start - 1);
+      const [meant] = isFilled ? [name] : scope.bind(name) ? likelyNames(name, this.variables) : [];
+      const seemsMeant = reading === 'placeholder' || reading === 'misspelled';
+      if (!meant || !seemsMeant || variableStarts.has(start)) continue;
 
       const span = spanIn(template, token);
       const at = this.script.locate(span);
-      const braced = `{${isFilled ? token.name : meant}}`;
-      const inFString = template.fStrings.some(
-        ({ start, end }) => start <= span.start && span.start < end,
-      );
-      const effect = isFilled
-        ? `sends the outer braces of ${written} too`
-        : `sends ${written} as text`;
-      const fixes =
-        isFilled || meant
-          ? replacing(at, inFString ? `{${braced}}` : braced, `Change to ${braced}`)
-          : [];
-      const message = `The SDK ${effect}. Its placeholders are written {name}.`;
-      this.problems.push(errorAt(at, 'not-a-placeholder', message, { severity: 'warning', fixes }));
+      const doubles = template.fStrings.some((it) => it.start <= span.start && span.start < it.end);
+      const written = template.text.slice(start, end);
+      const effect = isFilled ? `the outer braces of ${written} too` : `${written} as text`;
+      problems.push({
+        code: 'not-a-placeholder',
+        severity: 'warning',
+        message: `The SDK sends ${effect}. Write {${meant}}.`,
+        fixes: [replaceFix(at.range, doubles ? `{{${meant}}}` : `{${meant}}`)],
+        ...at,
+      });
     }
   }
 }
@@ -129,14 +124,12 @@ export async function pythonProblems(
   script: PythonScript,
   context: ImportContext,
 ): Promise<Problem[]> {
-  const problems = script.targets
-    .flatMap(findingsOf)
-    .map((finding) =>
-      script.problem({
-        ...finding,
-        severity: finding.code === 'python-argument' ? 'warning' : 'hint',
-      }),
-    );
+  const problems = script.targets.flatMap(findingsOf).map((finding) =>
+    script.problem({
+      ...finding,
+      severity: finding.code === 'python-argument' ? 'warning' : 'hint',
+    }),
+  );
   for (const use of usesIn(script)) {
     const data = await taskData(script, use.task, context);
     problems.push(...new PlaceholderCheck(script, use, data).run());

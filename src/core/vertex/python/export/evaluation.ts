@@ -12,9 +12,12 @@ import { refuseLiteralVariables, templateConstant } from './templates.js';
 
 const EXPERIMENT_ID = /^[a-z0-9][a-z0-9-]{3,}$/;
 
-const readsGeneratedField = ({ inputs }: Metric) =>
-  Object.values(inputs).some(
-    (input) => input.from !== 'dataset' && 'path' in input && input.path.length > 0,
+/** The SDK has a generated response only whole, and for computed metrics only as `response`. */
+const readsIntoGenerated = ({ kind, inputs }: Metric) =>
+  Object.entries(inputs).some(
+    ([name, input]) =>
+      (input.from === 'response' || input.from === 'baseline' || input.from === 'prompt') &&
+      (input.path.length > 0 || (kind === 'computed' && input.from !== name)),
   );
 
 export class EvaluationWriter {
@@ -43,9 +46,8 @@ export class EvaluationWriter {
   private metric(metric: Metric, { candidate }: Plan): TaskMetric {
     const { program, options } = this;
     const { name, file } = metric;
-    if (metric.kind === 'code' || readsGeneratedField(metric)) {
-      const why =
-        metric.kind === 'code' ? 'is JavaScript' : 'reads a field of a generated response';
+    if (metric.kind === 'code' || readsIntoGenerated(metric)) {
+      const why = metric.kind === 'code' ? 'is JavaScript' : 'reads into a generated response';
       program.warn(`${name} ${why}, so it is left out.`, file);
       const pass = metric.pass && conditionText(metric.pass);
       const entry = file ? { metric: options.spell(file), name, pass } : undefined;

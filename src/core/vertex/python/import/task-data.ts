@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { DatasetProfile, DatasetSource } from '../../../dataset/types.js';
-import { DefinitionFile } from '../../../files/definition-file.js';
-import { namedDataset } from '../../../files/find-dataset.js';
+import { loadEvaluation } from '../../../files/load.js';
 import { definitionText } from '../../../files/write.js';
 import type { Problem } from '../../../problem.js';
 import { sourceOf } from '../../../run/context.js';
@@ -51,9 +50,10 @@ async function locate(script: PythonScript, task: PythonTask | undefined, worksp
     } as const;
   // The rules for the dataset of an eval file hold for that of a script.
   const dataset = resolvePath(path.text, script, workspace);
-  const naming = new DefinitionFile(script.file, definitionText('eval', { dataset }), 'eval');
-  const found = await namedDataset(naming, workspace, script.locate(path));
-  const problem = typeof found === 'string' ? undefined : found;
+  const file = join(script.file, 'dataset.eval.yaml');
+  const unsaved = { ...workspace.unsaved, [file]: definitionText('eval', { dataset }) };
+  const [found] = (await loadEvaluation({ file }, { ...workspace, unsaved })).problems;
+  const problem = found && { ...found, ...script.locate(path) };
   return { origin: 'file', source: sourceOf(dataset, workspace), problem } as const;
 }
 
