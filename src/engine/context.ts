@@ -12,6 +12,8 @@ export class EngineContext {
   readonly scans = new DatasetScans();
   /** How often the host had heard of a change to runs, as of the last `workspace`. */
   runChanges = 0;
+  /** Files that exist only to be run, such as those made from Python, by path. */
+  readonly drafts: Record<string, string> = {};
   private unsaved: Record<string, string> = {};
 
   constructor(private readonly host: Remote<Host>) {}
@@ -26,7 +28,7 @@ export class EngineContext {
         typeof change === 'string' ? change : change.reduce(applyEdit, this.unsaved[file]!),
       ]),
     );
-    return { ...workspace, unsaved: this.unsaved };
+    return { ...workspace, unsaved: { ...this.drafts, ...this.unsaved } };
   }
 
   /** Reaches models through the host, with the keys and addresses that are set now. */

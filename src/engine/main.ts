@@ -8,6 +8,7 @@ import { datasetsService } from './datasets-service.js';
 import { inlineService } from './inline-service.js';
 import { modelsService } from './models-service.js';
 import { previewService } from './preview-service.js';
+import { pythonService } from './python-service.js';
 import { resultsService } from './results-service.js';
 import { runService } from './run-service.js';
 import { templatesService } from './templates-service.js';
@@ -17,6 +18,7 @@ const services = (context: EngineContext) => ({
   ...datasetsService(context),
   ...inlineService(context),
   ...modelsService(context),
+  ...pythonService(context),
   ...runService(context),
   ...templatesService(context),
   ...previewService(context),

@@ -5,6 +5,7 @@ import { registerInlineScores } from './inline/inline-scores.js';
 import { registerLenses } from './lenses.js';
 import { registerModels } from './models/models.js';
 import { registerPreview } from './preview/preview.js';
+import { registerPython } from './python/python.js';
 import { registerResults } from './results/results.js';
 import { registerRun } from './run/commands.js';
 import { registerRuns } from './runs/runs.js';
@@ -24,6 +25,7 @@ const features: ((services: Services) => Disposable)[] = [
   registerWalkthrough,
   registerResults,
   registerRuns,
+  registerPython,
   registerPreview,
   registerCustomize,
 ];

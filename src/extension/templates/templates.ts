@@ -12,11 +12,11 @@ import { templateText } from './template-text.js';
 import { TemplateTree } from './template-tree.js';
 
 /** Predefined metrics open read-only, under this scheme. */
-const SCHEME = 'evalpad-template';
+export const SCHEME = 'evalpad-template';
 
 type Template = Pick<MetricChoice, 'name' | 'file' | 'group'>;
 
-async function pickTemplate(services: Services, title: string): Promise<Template> {
+export async function pickTemplate(services: Services, title: string): Promise<Template> {
   const { path } = services.selection;
   const items = metricChoices(services, path).then((choices) =>
     groupsOf(choices).flatMap(({ label, choices }) => [

@@ -1,14 +1,14 @@
 // What the editor shows in Python: placeholders are checked and completed as in a metric file.
 import { basename } from 'node:path';
 import { Binder, replaceFix } from '../../files/check/binder.js';
-import type { Position, Problem, Range } from '../../problem.js';
+import { ProblemError, type Position, type Problem, type Range } from '../../problem.js';
 import type { Input } from '../../run/plan.js';
 import { readTemplate } from '../../template/analyse.js';
 import { didYouMean, likelyNames, STANDARD_COLUMNS } from '../../template/names.js';
 import type { Span } from '../../template/tokens.js';
 import { findingsOf } from './import/import.js';
 import { PythonMetric } from './import/metric.js';
-import type { PythonScript } from './import/script.js';
+import type { PythonScript, Target } from './import/script.js';
 import { taskData, type ImportContext, type TaskData } from './import/task-data.js';
 import type { PythonTask } from './import/task.js';
 import { findVariables, isVariable } from './sdk.js';
@@ -18,6 +18,7 @@ import { spanIn, type Text } from './syntax/values.js';
 interface Use {
   templates: Text[];
   inputVariables: Text[];
+  metric?: PythonMetric;
   task?: PythonTask;
   generated: ReadonlySet<string>;
 }
@@ -27,7 +28,13 @@ function usesIn(script: PythonScript): Use[] {
     const tasks = script.tasksOf(metric);
     const { templates, inputVariables } = metric;
     return (tasks.length > 0 ? tasks : [undefined]).map((task) => {
-      return { templates, inputVariables, task, generated: task?.generated ?? new Set<string>() };
+      return {
+        templates,
+        inputVariables,
+        metric,
+        task,
+        generated: task?.generated ?? new Set<string>(),
+      };
     });
   });
   const prompts = script.tasks.map((task) => {
@@ -144,6 +151,22 @@ export async function pythonProblems(
     }
   }
   return [...new Map(problems.map((each) => [JSON.stringify(each), each])).values()];
+}
+
+/** A run would otherwise ask which column a misspelt name stands for. */
+export async function refuseMisspellings(
+  script: PythonScript,
+  target: Target,
+  context: ImportContext,
+): Promise<void> {
+  const metrics = target instanceof PythonMetric ? [target] : target.custom;
+  const task = target instanceof PythonMetric ? script.tasksOf(target)[0] : target;
+  const data = await taskData(script, task, context);
+  const problems = usesIn(script)
+    .filter((use) => use.task === task && (!use.metric || metrics.includes(use.metric)))
+    .flatMap((use) => new PlaceholderCheck(script, use, data).run())
+    .filter(({ code, severity }) => code === 'unknown-column' && severity === 'error');
+  if (problems.length > 0) throw new ProblemError(problems);
 }
 
 export interface PythonCompletion {
