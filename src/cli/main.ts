@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { ProblemError } from '../core/problem.js';
 import { cacheCommand } from './cache-command.js';
 import { checkCommand } from './check-command.js';
+import { compareCommand } from './compare-command.js';
 import { EXIT } from './exit-status.js';
 import { exportCommand } from './export-command.js';
 import { importCommand } from './import-command.js';
@@ -25,6 +26,7 @@ for (const define of [
   previewCommand,
   templatesCommand,
   runsCommand,
+  compareCommand,
   cacheCommand,
   exportCommand,
   importCommand,

@@ -1,6 +1,8 @@
 import type { Row } from '../core/dataset/types.js';
 import { exportRuns } from '../core/report/export.js';
 import { locateRow } from '../core/results/locate-row.js';
+import { movedRows } from '../core/results/moved-rows.js';
+import type { Sides } from '../core/results/paired-scores.js';
 import { ResultsView } from '../core/results/results-view.js';
 import { entriesAt, rowDetail, wholeText } from '../core/results/row-detail.js';
 import { RunSet } from '../core/results/run-set.js';
@@ -49,6 +51,14 @@ export function resultsService(context: EngineContext) {
         const entry = (await entriesAt(set, position))[run];
         return entry ? rowRequests(set.runs[run]!.manifest.plan, entry.row, entry.result) : [];
       }),
+
+    compareResults: (source: RunSource, sides: Sides) =>
+      using(source, async ({ set }) =>
+        (await import('../core/results/compare.js')).compareRuns(set, sides),
+      ),
+
+    movedResults: (source: RunSource, sides: Sides, metric: string, count: number) =>
+      using(source, ({ set }) => movedRows(set, sides, metric, count)),
 
     /** Where the row is in its file now, or else where it was. */
     locateResult: (source: RunSource, position: number) =>

@@ -1,5 +1,8 @@
 // The results page's protocol, imported by both of its ends.
 import type { Wait } from '../../src/core/models/types.js';
+import type { Comparison } from '../../src/core/results/compare.js';
+import type { MovedRows } from '../../src/core/results/moved-rows.js';
+import type { Sides } from '../../src/core/results/paired-scores.js';
 import type {
   Overview,
   RowDetail,
@@ -27,6 +30,8 @@ export interface ResultsHost {
   page(query: RowQuery, start: number, count: number): Promise<RowPage>;
   detail(position: number): Promise<RowDetail>;
   requests(run: number, position: number): Promise<RowRequest[]>;
+  compare(sides: Sides): Promise<Comparison>;
+  movedRows(sides: Sides, metric: string, count: number): Promise<MovedRows>;
   openText(position: number, fieldId: string, label: string): Promise<void>;
   revealRow(position: number): Promise<void>;
   rerunRow(position: number): Promise<void>;

@@ -1,5 +1,6 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../src/core/problem.js';
+import type { Sides } from '../../src/core/results/paired-scores.js';
 import type { RowQuery, RunSource } from '../../src/core/results/types.js';
 import { connectToHost, savedState, saveState } from '../shared/bridge.js';
 import type { ResultsHost, ResultsPage, Shown, TabName } from './messages.js';
@@ -16,6 +17,8 @@ interface Place {
   cursor: number;
   /** The position of the row whose detail is open. */
   opened?: number;
+  sides?: Sides;
+  movedMetric?: string;
   summaryHidden?: boolean;
   diffHidden?: boolean;
 }
@@ -61,9 +64,9 @@ export const refresh = coalesced(async () => {
   batch(() => {
     const { source, tab } = next;
     if (JSON.stringify(source) !== JSON.stringify(place.peek().source)) {
-      go({ source, tab: 'rows', query: {}, cursor: 0, opened: undefined });
+      go({ source, tab: 'rows', query: {}, cursor: 0, opened: undefined, sides: undefined });
     }
-    if (tab) go({ tab });
+    if (tab) go({ tab, opened: undefined });
     shown.value = next;
     failure.value = undefined;
   });

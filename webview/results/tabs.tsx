@@ -1,5 +1,6 @@
 import type { FunctionComponent } from 'preact';
 import type { Overview } from '../../src/core/results/types.js';
+import { CompareTab } from './compare/compare-tab.js';
 import type { TabName } from './messages.js';
 import { RowsTab } from './rows/rows-tab.js';
 import { SetupTab } from './setup-tab.js';
@@ -15,6 +16,7 @@ interface Tab {
 /** Every tab of the page, in order. */
 const TABS: Tab[] = [
   { name: 'rows', title: 'Results', Body: RowsTab },
+  { name: 'compare', title: 'Compare', Body: CompareTab, applies: ({ runs }) => runs.length > 1 },
   { name: 'setup', title: 'Setup', Body: SetupTab },
 ];
 

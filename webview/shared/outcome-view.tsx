@@ -26,7 +26,12 @@ function spreadOf(metric: Metric, outcome: Outcome): string[] {
   for (const score of scores) moments.add(score);
   if (!moments.std) return [`all ${scores.length} samples agree`];
   const range = [Math.min(...scores), Math.max(...scores)].map(formatFigure).join(' to ');
-  return [`samples ${range}`, `std ${formatFigure(moments.std)}`];
+  const rating = outcome.status === 'scored' ? outcome.rating : undefined;
+  const rated =
+    rating === undefined
+      ? []
+      : [`rated ${outcomeLabel(metric, { status: 'scored', score: rating })}`];
+  return [...rated, `samples ${range}`, `std ${formatFigure(moments.std)}`];
 }
 
 function SampleView({ metric, sample }: { metric: Metric; sample: Sample }) {

@@ -1,10 +1,23 @@
 import { runCosts } from '../report/run-overview.js';
 import { inputLabel } from './definitions.js';
+import type { OpenRun } from './open-run.js';
 import { RowOrder } from './row-order.js';
 import { runLabels } from './run-labels.js';
 import type { RunSet } from './run-set.js';
 import { tableColumns, tableRows } from './table-rows.js';
-import type { Overview, RowPage, RowQuery } from './types.js';
+import type { Overview, RowPage, RowQuery, RunOverview } from './types.js';
+
+async function describeRun({ manifest, roles }: OpenRun, label: string): Promise<RunOverview> {
+  const pairwise = manifest.plan.metrics.some(({ kind }) => kind === 'pairwise');
+  const settled = pairwise && manifest.status !== 'running';
+  return {
+    manifest,
+    label,
+    responseLabel: roles.response && inputLabel(roles.response),
+    costs: runCosts(manifest),
+    againstBaseline: settled ? (await import('./compare.js')).againstBaseline(manifest) : [],
+  };
+}
 
 /** Serves a set of runs to a table, a page at a time. */
 export class ResultsView {
@@ -21,12 +34,7 @@ export class ResultsView {
     const labels = runLabels(set.runs.map(({ manifest }) => manifest));
     const { inputs, leading } = tableColumns(set);
     return {
-      runs: set.runs.map(({ manifest, roles }, run) => ({
-        manifest,
-        label: labels[run] as string,
-        responseLabel: roles.response && inputLabel(roles.response),
-        costs: runCosts(manifest),
-      })),
+      runs: await Promise.all(set.runs.map((run, index) => describeRun(run, labels[index]!))),
       columns: inputs.map(inputLabel),
       leadingColumns: leading,
       counts: this.order.counts(),

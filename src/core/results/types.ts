@@ -3,6 +3,7 @@ import type { Tokens } from '../models/types.js';
 import type { Slice } from '../report/charts/slice.js';
 import type { Outcome } from '../run/outcome.js';
 import type { RunManifest } from '../store/manifest.js';
+import type { Conclusion } from './conclusion.js';
 
 /** Runs of one store that are viewed together. */
 export interface RunSource {
@@ -35,6 +36,8 @@ export interface RunOverview {
   responseLabel?: string;
   /** Latency, calls and tokens, in words. */
   costs: string[];
+  /** For each pairwise metric of a run that has stopped. */
+  againstBaseline: { metric: string; conclusion: Conclusion; pValue: number }[];
 }
 
 export interface Overview {

@@ -109,6 +109,8 @@ export class ResultsPanel {
       page: (query, start, count) => engine.resultsPage(this.source, query, start, count),
       detail: (position) => engine.resultDetail(this.source, position),
       requests: (run, position) => engine.resultRequests(this.source, run, position),
+      compare: (sides) => engine.compareResults(this.source, sides),
+      movedRows: (sides, metric, count) => engine.movedResults(this.source, sides, metric, count),
       openText: action((position, fieldId, label) =>
         openWholeText({ source: this.source, position, fieldId }, label),
       ),

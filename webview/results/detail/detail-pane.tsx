@@ -6,7 +6,7 @@ import { Icon, IconButton } from '../../shared/controls.js';
 import { useAnswer } from '../../shared/hooks.js';
 import { Notice } from '../../shared/notice.js';
 import { loaded, step } from '../row-window.js';
-import { go, host, place, revision } from '../state.js';
+import { go, host, place, query, revision } from '../state.js';
 import './detail.css';
 import { RowBody } from './row-body.js';
 
@@ -66,6 +66,8 @@ export function DetailPane(props: { overview: Overview; position: number; covers
   }, []);
   useEffect(() => body.current?.scrollTo(0, 0), [detail?.position]);
 
+  const { sort, search, filter, slice } = query.value;
+  const placed = tab === 'rows' && cursor < total && (sort ?? search ?? filter ?? slice);
   const title = detail ? `Row ${formatCount(detail.number)}` : 'Row';
   return (
     <aside class={`detail ${covers ? 'covers' : ''}`} aria-label="Row detail">
@@ -73,9 +75,7 @@ export function DetailPane(props: { overview: Overview; position: number; covers
         {covers && <IconButton icon="arrow-left" label="Back (Escape)" onClick={close} />}
         <h2 aria-live="polite">{title}</h2>
         <span class="muted grow clip">
-          {tab === 'rows' &&
-            cursor < total &&
-            `${formatCount(cursor + 1)} of ${formatCount(total)}`}
+          {placed && `${formatCount(cursor + 1)} of ${formatCount(total)} shown`}
         </span>
         <div class="actions">
           <RerunButton

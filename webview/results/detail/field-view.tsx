@@ -10,7 +10,7 @@ interface Props {
   diff?: { pieces: Piece[]; Change: 'ins' | 'del' };
 }
 
-export function DiffText({ pieces, Change }: NonNullable<Props['diff']>) {
+function DiffText({ pieces, Change }: NonNullable<Props['diff']>) {
   return pieces.map(({ text, changed }) => {
     const words = text.trimEnd();
     return changed ? [<Change>{words}</Change>, text.slice(words.length)] : text;

@@ -31,7 +31,7 @@ export function layoutOf(
     counts.unscored > 0 || metrics.flat().some((it) => isJudged(it) || it.kind === 'code');
   const numberWidth = 22 + 7 * Math.max(3, formatCount(runs[0]!.manifest.rowCount).length);
 
-  const share = (width - numberWidth) / runs.length / (lanes ? scores : 2.5 * scores);
+  const share = (width - numberWidth) / runs.length / ((lanes ? 1.6 : 2.5) * scores);
   const wanted = 24 + 6.5 * Math.max(...metrics.flat().map(({ name }) => name.length));
   const scoreWidth = Math.max(SCORE_WIDTH.least, Math.min(SCORE_WIDTH.most, share, wanted));
   const room = width - numberWidth - scores * scoreWidth;

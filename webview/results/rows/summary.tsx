@@ -1,14 +1,16 @@
 import { MetricFigures } from '../../../src/core/report/charts/metric-figures.js';
 import { scaleLabel, thresholdLine } from '../../../src/core/report/format.js';
-import type { Overview } from '../../../src/core/results/types.js';
+import { CONCLUSION_WORDS, formatPValue } from '../../../src/core/results/conclusion.js';
+import type { Overview, RunOverview } from '../../../src/core/results/types.js';
 import type { Metric } from '../../../src/core/run/plan.js';
 import { checkThresholds } from '../../../src/core/run/thresholds.js';
 import type { RunManifest } from '../../../src/core/store/manifest.js';
 import { Icon } from '../../shared/controls.js';
+import { ConclusionView } from '../compare/conclusion-view.js';
 import { ask, query } from '../state.js';
 
 function scaleNote({ kind, scale, best }: Metric): string {
-  if (kind === 'pairwise') return 'against the baseline';
+  if (kind === 'pairwise') return 'pairwise';
   const direction = best === 'high' ? '' : best === 'low' ? 'lower is better' : `${best} is best`;
   return [scale && scaleLabel(scale), direction].filter(Boolean).join(', ');
 }
@@ -18,38 +20,53 @@ function Thresholds({ manifest, name }: { manifest: RunManifest; name: string })
   return checkThresholds(manifest)
     .filter(({ key }) => key.slice(0, key.lastIndexOf('/')) === name)
     .map((result) => (
-      <p class={`threshold ${result.verdict === 'met' ? 'good' : 'bad'}`}>
+      <p class={`finding ${result.verdict === 'met' ? 'good' : 'bad'}`}>
         <Icon name={result.verdict === 'met' ? 'pass' : 'error'} /> Threshold{' '}
         {thresholdLine({ ...result, key: result.key.slice(name.length + 1) })}
       </p>
     ));
 }
 
+function AgainstBaseline({ conclusion, pValue }: RunOverview['againstBaseline'][number]) {
+  const words = CONCLUSION_WORDS[conclusion];
+  return (
+    <ConclusionView conclusion={conclusion}>
+      Against the baseline: {words} <span class="muted">(sign test {formatPValue(pValue)})</span>
+    </ConclusionView>
+  );
+}
+
 function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric: Metric }) {
   const { name } = metric;
   const { slice } = query.value;
+  const alone = runs.length === 1;
+  const title = (
+    <div class="line">
+      <h2 class="clip" title={name}>
+        {name}
+      </h2>
+      <span class="muted small clip scale">{scaleNote(metric)}</span>
+    </div>
+  );
   return (
     <section class="card" aria-label={name}>
-      <div class="line">
-        <h2 class="clip" title={name}>
-          {name}
-        </h2>
-        <span class="muted clip">{scaleNote(metric)}</span>
-      </div>
-      {runs.map(({ manifest, label }, run) => {
+      {!alone && title}
+      {runs.map(({ manifest, label, againstBaseline }, run) => {
+        const finding = againstBaseline.find((each) => each.metric === name);
         const index = manifest.plan.metrics.findIndex((each) => each.name === name);
         const summary = manifest.summaries[index];
         if (!summary) return null;
         return (
-          <div class="series" role="group" aria-label={runs.length > 1 ? label : undefined}>
+          <div class="series" role="group" aria-label={alone ? undefined : label}>
             <MetricFigures
               metric={manifest.plan.metrics[index] as Metric}
               summary={summary}
               rowCount={manifest.rowCount}
-              caption={runs.length > 1 ? label : undefined}
+              caption={alone ? title : label}
               selected={slice?.run === run && slice.metric === name ? slice.slice : undefined}
               onSelect={(chosen) => ask({ slice: chosen && { run, metric: name, slice: chosen } })}
             />
+            {finding && <AgainstBaseline {...finding} />}
             <Thresholds manifest={manifest} name={name} />
           </div>
         );

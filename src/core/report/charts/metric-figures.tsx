@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import type { MetricSummary } from '../../stats/types.js';
 import { describeSummary } from '../format.js';
 import { ChoiceBar } from './choice-bar.js';
@@ -11,8 +12,8 @@ const MATRIX_CLASSES = 20;
 interface Props extends ChartProps {
   summary: MetricSummary;
   rowCount: number;
-  /** Tells candidates apart. */
-  caption?: string;
+  /** Above the figures: the name of the metric or of the candidate. */
+  caption?: ComponentChildren;
 }
 
 function Distribution({ summary, ...chart }: ChartProps & { summary: MetricSummary }) {
