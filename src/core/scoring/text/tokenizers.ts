@@ -20,6 +20,10 @@ const ASCII_SYMBOL = raw`[!-&\(-+\/:-@\[-\x60\{-~]`;
 /** What sacreBLEU takes for Chinese: it includes dashes, quotes and arrows, and no astral plane. */
 const CHINESE = raw`[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]`;
 
+/** Unbounded repeats overflow the matcher's stack on a word of some millions of letters. */
+const MAX_RUN = 100_000;
+const MORE = `{0,${MAX_RUN - 1}}`;
+
 function matching(source: string): Tokenizer {
   let pattern: RegExp | undefined;
   return (text) => text.match((pattern ??= new RegExp(source, 'gv'))) ?? [];
@@ -47,7 +51,7 @@ export const withoutSpaces = (text: string): string => text.replace(spaces, '');
 function word(letter: string, digit: string, stop: string): string {
   const runStart = `(?:^|${digit}|[^${digit}${stop}]${stop})`;
   const clinging = `${stop}(?=${digit})(?<=${runStart}(?:${stop}${stop})*${stop})`;
-  return `(?:${letter}+|${clinging})+(?:${stop}$(?<=${digit}${stop}))?`;
+  return `(?:${letter}|${clinging}){1,${MAX_RUN}}(?:${stop}$(?<=${digit}${stop}))?`;
 }
 
 function asciiWords(symbol: string): Tokenizer {
@@ -59,7 +63,7 @@ const PUNCTUATION = raw`[\p{P}--[\\${UNSPACED}]]`;
 const vertexWords = matching(
   [
     word(raw`[^${SPACE}${PUNCTUATION}\p{S}${UNSPACED}]`, raw`[\p{Nd}--${UNSPACED}]`, PUNCTUATION),
-    raw`[${UNSPACED}--[\p{P}\p{S}]]\p{M}*`,
+    raw`${UNSPACED}\p{M}${MORE}`,
     `[^${SPACE}]`,
   ].join('|'),
 );
@@ -85,7 +89,7 @@ export const bleuTokenizers = {
 } satisfies Record<string, Tokenizer>;
 
 const unicodeWords = matching(
-  raw`[[\p{L}\p{N}]--${UNSPACED}][[\p{L}\p{N}\p{M}]--${UNSPACED}]*|[\p{L}\p{N}]\p{M}*|\n`,
+  raw`[[\p{L}\p{N}]--${UNSPACED}][[\p{L}\p{N}\p{M}]--${UNSPACED}]${MORE}|[\p{L}\p{N}]\p{M}${MORE}|\n`,
 );
 
 export const rougeTokenizers = {
@@ -93,8 +97,8 @@ export const rougeTokenizers = {
   ascii: (text) => text.toLowerCase().match(/[a-z0-9]+|\n/g) ?? [],
 } satisfies Record<string, Tokenizer>;
 
-const answerWords = matching(raw`[^${SPACE}${UNSPACED}]+|${UNSPACED}\p{M}*`);
-const answerParts = matching(raw`[^\p{P}$+<=>\^\x60\|~]+`);
+const answerWords = matching(raw`${UNSPACED}\p{M}${MORE}|[^${SPACE}][^${SPACE}${UNSPACED}]${MORE}`);
+const answerParts = matching(raw`[^\p{P}$+<=>\^\x60\|~]{1,${MAX_RUN}}`);
 
 /** SQuAD's tokens, with the punctuation and the words of other scripts treated likewise. */
 export const answerTokenizer: Tokenizer = (text) =>

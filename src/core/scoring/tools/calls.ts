@@ -1,5 +1,5 @@
 import { isLosslessNumber, splitNumber } from 'lossless-json';
-import { isCells, structured } from '../../dataset/cells.js';
+import { cellText, isCells, structured } from '../../dataset/cells.js';
 import type { Cell, Cells } from '../../dataset/types.js';
 import { unscored, type Outcome } from '../../run/outcome.js';
 import { scored } from '../metric.js';
@@ -25,7 +25,7 @@ const HOLDER_KEYS = [
   'content',
 ];
 const ALTERNATIVES_KEYS = ['choices', 'candidates'];
-const ARGUMENTS_KEYS = ['arguments', 'args', 'tool_input', 'input'];
+const ARGUMENTS_KEYS = ['arguments', 'args', 'tool_input', 'input', 'parameters'];
 const CALL_KEYS = ['name', 'tool_name', ...ARGUMENTS_KEYS];
 /** What marks a message, or a part of one, that is well formed and calls nothing. */
 const NO_CALL_KEYS = [
@@ -37,7 +37,13 @@ const NO_CALL_KEYS = [
   'function_response',
 ];
 
+/** Gemini leaves out empty arguments. Beside any other key, they may be under a name we lack. */
+const BARE_CALL_KEYS = ['name', 'tool_name', 'id', 'call_id', 'type'];
+
 function readCall(cells: Cells): Call | undefined {
+  const keys = Object.keys(cells);
+  const hasArguments = keys.some((key) => ARGUMENTS_KEYS.includes(key));
+  if (!hasArguments && keys.some((key) => !BARE_CALL_KEYS.includes(key))) return undefined;
   const name = cells.name ?? cells.tool_name;
   const given = ARGUMENTS_KEYS.map((key) => cells[key]).find((cell) => cell != null && cell !== '');
   const parsed = structured(given ?? {});
@@ -66,10 +72,12 @@ function callsIn(cell: Cell): Calls {
   return NO_CALL_KEYS.some((key) => key in cell) ? [] : [undefined];
 }
 
-/** The calls in a cell, in order. Prose makes none; broken JSON is a malformed call. */
+const MENTIONS_CALL = /"(?:tool_calls|tool_name|function_call|functionCall|arguments|args)"/;
+
+/** The calls in a cell, in order. An answer in prose or in JSON makes none. */
 export function readCalls(cell: Cell): Calls {
-  const value = structured(cell);
-  return typeof value === 'string' && !/^\s*[[{]/.test(value) ? [] : callsIn(value);
+  const calls = callsIn(structured(cell));
+  return calls.some(Boolean) || MENTIONS_CALL.test(cellText(cell)) ? calls : [];
 }
 
 /** Scores the calls of one input against those of another, which must be well formed. */
@@ -86,7 +94,7 @@ export const callScorer =
     }
     return unscored(
       typeof reference === 'object'
-        ? `A call in ${expectedInput} has no name, or arguments that are not an object.`
+        ? `A call in ${expectedInput} needs a \`name\`, and its \`arguments\` as an object.`
         : `Tool calls are a JSON object or list, and ${expectedInput} is neither.`,
     );
   };
