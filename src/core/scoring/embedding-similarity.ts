@@ -29,7 +29,7 @@ export const embeddingSimilarity: RemoteMetric = {
   options: z.strictObject({
     model: z
       .string()
-      .regex(/^[^/\s:]+\/\S+$/, 'Name the model as provider/model.')
+      .regex(/^[^/\s:]+\/\S+$/, 'must be a model, written as provider/model')
       .default('gemini/gemini-embedding-001')
       .describe('The embedding model, as `provider/model`.'),
   }),

@@ -92,7 +92,7 @@ export const trajectoryMetrics = [
     scale: ZERO_OR_ONE,
     options: z.strictObject({
       tool_name: z
-        .string('Say which tool to look for, as in `tool_name: search`.')
+        .string('must say which tool to look for, as in `tool_name: search`')
         .min(1)
         .describe('The tool to look for. Required.'),
     }),
