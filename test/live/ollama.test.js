@@ -46,7 +46,8 @@ describe('a real Ollama server', function () {
       if (name.startsWith('pairwise_')) {
         assert.match(result[`${name}/pairwise_choice`], /^(BASELINE|CANDIDATE|TIE)$/);
       } else {
-        const { scale } = parse(predefinedText(name).split('---')[1]);
+        const rubric = parse(predefinedText(name).split('---')[1]).rating_rubric;
+        const scale = Object.keys(rubric).map(Number);
         // The score is the mean of two samples.
         const means = scale.flatMap((first) => scale.map((second) => (first + second) / 2));
         assert.ok(means.includes(result[`${name}/score`]), JSON.stringify(result));
