@@ -159,7 +159,9 @@ export class Pacer {
     }
     this.throttle.failed(start, failure, now);
     const isIdle = this.flights.size === 0 && this.queue.length === 0;
-    this.show(Math.max(this.throttle.pausedUntil, isIdle ? now + delay : now), now, failure);
+    const until = Math.max(this.throttle.pausedUntil, isIdle ? now + delay : now);
+    // A server that was never reached is about to stop the run, with a message of its own.
+    if (failure.kind !== 'unreachable' || job.patience.hasAnswers) this.show(until, now, failure);
     this.after(delay, () => this.enqueue(job));
   }
 

@@ -40,6 +40,10 @@ export class Patience {
     this.silentSince = undefined;
   }
 
+  get hasAnswers(): boolean {
+    return this.answers > 0;
+  }
+
   /** Generous while little is known, and then far beyond the slowest answer so far. */
   timeout({ timeouts }: Tries): number {
     const whileLearning = Math.min(FIRST_TIMEOUT / (this.answers + 1) ** 2, this.retryTimeout);
@@ -51,9 +55,9 @@ export class Patience {
     const { kind, retryAfterMs } = failure;
     if (kind === 'timeout' && ++tries.timeouts === TIMEOUT_FACTORS.length) return undefined;
     // A connection that fails before any has worked is a wrong address, not a passing fault.
-    if (kind === 'unreachable' || (kind === 'dropped' && this.answers === 0)) {
+    if (kind === 'unreachable' || (kind === 'dropped' && !this.hasAnswers)) {
       this.silentSince ??= now;
-      const isNew = kind === 'unreachable' && this.answers === 0;
+      const isNew = kind === 'unreachable' && !this.hasAnswers;
       if (now - this.silentSince >= (isNew ? UNREACHABLE_AT_FIRST : UNREACHABLE_LATER)) {
         return undefined;
       }
@@ -67,7 +71,7 @@ export class Patience {
 
   /** Whether a call that was given up on speaks for the others, which would fare no better. */
   isOutage({ firstAt }: Tries, { kind }: CallError, pending: number): boolean {
-    if (kind === 'unreachable' || kind === 'throttled' || this.answers === 0) return true;
+    if (kind === 'unreachable' || kind === 'throttled' || !this.hasAnswers) return true;
     return pending > MANY && this.answeredAt < firstAt!;
   }
 }
