@@ -1,0 +1,70 @@
+// Few-shot examples made from rows. The judge has been told their answers, so they prove nothing.
+import { DefinitionFile } from '../files/definition-file.js';
+import { showsBaselineFirst } from '../judge/request.js';
+import type { JudgeMetric } from '../run/plan.js';
+import type { Values } from '../scoring/types.js';
+import type { Label } from '../stats/agreement.js';
+import { fillTemplate } from '../template/fill.js';
+import { partsOf } from './judged-text.js';
+import { labelText } from './label.js';
+
+/** A shorter text, such as "Yes", may be in an example by chance, so it counts only in tags. */
+const DISTINCTIVE_LENGTH = 20;
+
+const textOf = (name: string, values: Values) => fillTemplate([{ name }], values).text;
+const squeezed = (text: string) => text.normalize().replace(/\s+/g, ' ').trim();
+
+export const examplesIn = (metricText: string): string[] =>
+  new DefinitionFile('', metricText, 'metric').keys.few_shot_examples ?? [];
+
+/** A row and its label, as an entry of `few_shot_examples`. */
+export function exampleText(metric: JudgeMetric, values: Values, label: Label): string {
+  const { responses, inputs } = partsOf(metric);
+  const block = (name: string, tag = name) =>
+    `<${tag}>\n${textOf(name, values).replace(/\r\n?/g, '\n').trim()}\n</${tag}>`;
+  const shown = inputs.map((name) => block(name));
+  if (metric.kind === 'pointwise') {
+    const grade = metric.scale?.kind === 'words' ? labelText(metric, label) : label;
+    return [...shown, block(responses[0]!), `Correct score: ${grade}`].join('\n');
+  }
+  const baselineIsA = showsBaselineFirst(metric, false);
+  const [a, b] = (baselineIsA ? responses : responses.toReversed()) as [string, string];
+  const side = label === 'TIE' ? 'SAME' : (label === 'BASELINE') === baselineIsA ? 'A' : 'B';
+  const sides = [block(a, 'response_a'), block(b, 'response_b')];
+  return [...shown, ...sides, `Correct choice: ${side}`].join('\n');
+}
+
+/**
+ * Finds the rows that examples show, including ones written or shortened in the file: of the rows
+ * whose response an example quotes, those with the most inputs in it.
+ */
+export class ExampleFinder<Row> {
+  private readonly best: { example: string; quoted: number; rows: Row[] }[];
+  private readonly parts;
+
+  constructor(metric: JudgeMetric, examples: string[]) {
+    this.parts = partsOf(metric);
+    this.best = examples.map((example) => ({ example: squeezed(example), quoted: 0, rows: [] }));
+  }
+
+  get rows(): Row[] {
+    return this.best.flatMap(({ rows }) => rows);
+  }
+
+  consider(row: Row, values: Values): void {
+    if (this.best.length === 0) return;
+    const quotes = (names: string[]) =>
+      names.map((name) => {
+        const text = squeezed(textOf(name, values));
+        return text.length < DISTINCTIVE_LENGTH ? squeezed(`> ${text} </`) : text;
+      });
+    const responses = quotes(this.parts.responses);
+    for (const best of this.best) {
+      const isQuoted = (quote: string) => best.example.includes(quote);
+      if (!responses.every(isQuoted)) continue;
+      const quoted = quotes(this.parts.inputs).filter(isQuoted).length;
+      if (quoted > best.quoted) Object.assign(best, { quoted, rows: [] });
+      if (quoted === best.quoted) best.rows.push(row);
+    }
+  }
+}
