@@ -1,4 +1,5 @@
 import type { Row } from '../core/dataset/types.js';
+import { ProblemError, problemError } from '../core/problem.js';
 import { exportRuns } from '../core/report/export.js';
 import { locateRow } from '../core/results/locate-row.js';
 import { movedRows } from '../core/results/moved-rows.js';
@@ -27,10 +28,10 @@ export function resultsService(context: EngineContext) {
     try {
       return await use(await kept.view);
     } catch (error) {
-      // Its run may have been deleted, which opening it again will say.
       kept = undefined;
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') await open();
-      throw error;
+      const unknown = error instanceof ProblemError && error.problems[0]?.code === 'unknown-run';
+      const gone = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      throw unknown || gone ? problemError('unknown-run', 'This run has been deleted.') : error;
     }
   }
 

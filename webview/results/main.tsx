@@ -13,7 +13,16 @@ import { currentTab } from './tabs.js';
 const SIDE_BY_SIDE = 1000;
 
 function Page({ wide }: { wide: boolean }) {
-  if (failure.value) return <Notice kind="error">{failure.value}</Notice>;
+  if (failure.value) {
+    return (
+      <Notice kind="error">
+        <p class="text">{failure.value}</p>
+        <button class="link" onClick={refresh}>
+          Try again
+        </button>
+      </Notice>
+    );
+  }
   if (!shown.value) {
     return (
       <p class="empty" role="status">

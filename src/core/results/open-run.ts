@@ -23,13 +23,16 @@ export class OpenRun {
     return this.columns.find((column) => column.metric.name === metric);
   }
 
-  /** Takes in the results that are new, and says whether anything changed. */
-  async refresh(): Promise<boolean> {
-    const changed = await this.stored.refresh();
-    const before = this.since;
+  /** Changes with each new result, and when the run stops. */
+  get version(): string {
+    return `${this.since} ${this.manifest.status}`;
+  }
+
+  /** Takes in the results that are new. */
+  async refresh(): Promise<void> {
+    await this.stored.refresh();
     this.since = await this.stored.briefs((position, outcomes) => {
       outcomes.forEach((outcome, i) => this.columns[i]?.set(position, outcome));
-    }, before);
-    return changed || this.since > before;
+    }, this.since);
   }
 }

@@ -32,11 +32,11 @@ export class ResultsView {
     const { set } = this;
     await set.refresh();
     const labels = runLabels(set.runs.map(({ manifest }) => manifest));
-    const { inputs, leading } = tableColumns(set);
+    const { inputs, ...leading } = tableColumns(set);
     return {
       runs: await Promise.all(set.runs.map((run, index) => describeRun(run, labels[index]!))),
       columns: inputs.map(inputLabel),
-      leadingColumns: leading,
+      ...leading,
       counts: this.order.counts(),
       version: set.version,
     };

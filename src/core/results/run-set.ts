@@ -5,7 +5,6 @@ import { OpenRun } from './open-run.js';
 
 /** Runs that are viewed together. A position always counts the rows of the first. */
 export class RunSet {
-  version = 0;
   private refreshing: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -26,9 +25,13 @@ export class RunSet {
     return this.runs[0].manifest.rowCount;
   }
 
+  get version(): string {
+    return this.runs.map(({ version }) => version).join();
+  }
+
   refresh(): Promise<unknown> {
     const catchUp = async () => {
-      for (const run of this.runs) if (await run.refresh()) this.version++;
+      for (const run of this.runs) await run.refresh();
     };
     return (this.refreshing = this.refreshing.then(catchUp, catchUp));
   }

@@ -25,16 +25,19 @@ function excerpt(text: string, search?: string): string {
 }
 
 /** The texts that stand beside the responses: one that says what the row is about, then the rest. */
-export function tableColumns({ runs }: RunSet): { inputs: Input[]; leading: number } {
+export function tableColumns({ runs }: RunSet) {
   const [{ roles, manifest }] = runs;
   const taken = runs.flatMap(({ roles }) => [roles.response, roles.baseline, roles.reference]);
   const free = manifest.columns.filter((name) => !taken.map(columnOf).includes(name));
   const [about = free.find((name) => !findColumn('id', [name])) ?? free[0], ...rest] = roles.inputs;
+  const { candidate, metrics } = manifest.plan;
+  const read = [candidate, ...metrics].flatMap((reader) => Object.values(reader?.inputs ?? {}));
   const leading = about === undefined ? [] : [columnInput(about)];
   const inputs = [...leading, roles.baseline, roles.reference, ...rest.map(columnInput)];
   return {
     inputs: inputs.filter((input) => input !== undefined).slice(0, MOST_COLUMNS),
-    leading: leading.length,
+    leadingColumns: leading.length,
+    leadingUnread: leading.length > 0 && !read.map(columnOf).includes(about),
   };
 }
 

@@ -46,9 +46,11 @@ export interface Overview {
   columns: string[];
   /** How many of them come before the response. */
   leadingColumns: number;
+  /** Nothing read the leading column, so it is the first to go when there is little room. */
+  leadingUnread: boolean;
   counts: Record<RowFilter, number>;
-  /** Rises whenever rows that were served may have changed. */
-  version: number;
+  /** Changes whenever rows that were served may have. */
+  version: string;
 }
 
 /** One run's part of a row. */

@@ -7,7 +7,7 @@ import { Notice } from '../../shared/notice.js';
 import { Score } from '../../shared/score.js';
 import { go, host, revision } from '../state.js';
 
-const ROWS_EACH_WAY = 8;
+const ROWS_EACH_WAY = 6;
 
 interface Props {
   overview: Overview;

@@ -19,11 +19,18 @@ export interface Layout {
   style: Record<string, string>;
 }
 
+function textColumns({ runs, columns, leadingColumns, leadingUnread }: Overview, room: number) {
+  const response: TextColumn[] = runs[0]!.responseLabel === undefined ? [] : ['response'];
+  const spare = room - response.length;
+  const skipped = leadingUnread && spare === 1 && columns.length > 1 ? 1 : 0;
+  const inputs = [...columns.keys()].slice(skipped, skipped + spare);
+  const leads = (column: number) => column < leadingColumns;
+  return [...inputs.filter(leads), ...response, ...inputs.filter((column) => !leads(column))];
+}
+
 /** Fits as many texts beside the scores as can be read at this width. */
-export function layoutOf(
-  { runs, columns, leadingColumns, counts }: Overview,
-  width: number,
-): Layout {
+export function layoutOf(overview: Overview, width: number): Layout {
+  const { runs, counts } = overview;
   const lanes = runs.length > 1;
   const metrics = runs.map(({ manifest }) => manifest.plan.metrics);
   const scores = Math.max(...metrics.map(({ length }) => length));
@@ -40,9 +47,7 @@ export function layoutOf(
     Math.floor(room / TEXT_WIDTH.roomy),
   );
 
-  const response: TextColumn[] = runs[0]!.responseLabel === undefined ? [] : ['response'];
-  const inputs = [...columns.keys()].slice(0, fitting - response.length);
-  const texts = [...inputs.slice(0, leadingColumns), ...response, ...inputs.slice(leadingColumns)];
+  const texts = textColumns(overview, fitting);
   const leastWidth = lanes
     ? runs.length * Math.max(TEXT_WIDTH.least, scores * scoreWidth + 8)
     : TEXT_WIDTH.least + scores * scoreWidth;

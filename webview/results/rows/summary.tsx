@@ -1,13 +1,19 @@
 import { MetricFigures } from '../../../src/core/report/charts/metric-figures.js';
 import { scaleLabel, thresholdLine } from '../../../src/core/report/format.js';
-import { CONCLUSION_WORDS, formatPValue } from '../../../src/core/results/conclusion.js';
+import type { Comparison, MetricComparison } from '../../../src/core/results/compare.js';
+import {
+  CONCLUSION_WORDS,
+  describeComparison,
+  formatPValue,
+} from '../../../src/core/results/conclusion.js';
 import type { Overview, RunOverview } from '../../../src/core/results/types.js';
 import type { Metric } from '../../../src/core/run/plan.js';
 import { checkThresholds } from '../../../src/core/run/thresholds.js';
 import type { RunManifest } from '../../../src/core/store/manifest.js';
 import { Icon } from '../../shared/controls.js';
+import { useAnswer } from '../../shared/hooks.js';
 import { ConclusionView } from '../compare/conclusion-view.js';
-import { ask, query } from '../state.js';
+import { ask, host, query, revision } from '../state.js';
 
 function scaleNote({ kind, scale, best }: Metric): string {
   if (kind === 'pairwise') return 'pairwise';
@@ -36,7 +42,23 @@ function AgainstBaseline({ conclusion, pValue }: RunOverview['againstBaseline'][
   );
 }
 
-function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric: Metric }) {
+function AgainstFirst({ compared, label }: { compared: MetricComparison; label: string }) {
+  const { conclusion, delta } = describeComparison(compared);
+  return (
+    <ConclusionView conclusion={compared.conclusion}>
+      Against {label}: {conclusion} <span class="muted">({delta})</span>
+    </ConclusionView>
+  );
+}
+
+interface CardProps {
+  overview: Overview;
+  metric: Metric;
+  /** Of each later run with the first. */
+  comparisons: Comparison[];
+}
+
+function MetricCard({ overview: { runs }, metric, comparisons }: CardProps) {
   const { name } = metric;
   const { slice } = query.value;
   const alone = runs.length === 1;
@@ -53,6 +75,9 @@ function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric
       {!alone && title}
       {runs.map(({ manifest, label, againstBaseline }, run) => {
         const finding = againstBaseline.find((each) => each.metric === name);
+        // A comparison with cautions is left to the tab that shows them.
+        const { cautions, metrics } = comparisons[run - 1] ?? {};
+        const compared = !cautions?.length && metrics?.find((each) => each.metric.name === name);
         const index = manifest.plan.metrics.findIndex((each) => each.name === name);
         const summary = manifest.summaries[index];
         if (!summary) return null;
@@ -66,6 +91,7 @@ function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric
               selected={slice?.run === run && slice.metric === name ? slice.slice : undefined}
               onSelect={(chosen) => ask({ slice: chosen && { run, metric: name, slice: chosen } })}
             />
+            {compared && <AgainstFirst compared={compared} label={runs[0]!.label} />}
             {finding && <AgainstBaseline {...finding} />}
             <Thresholds manifest={manifest} name={name} />
           </div>
@@ -76,12 +102,21 @@ function MetricCard({ overview: { runs }, metric }: { overview: Overview; metric
 }
 
 export function Summary({ overview }: { overview: Overview }) {
+  const settled = overview.runs.every(({ manifest }) => manifest.status !== 'running');
+  const later = settled ? [...overview.runs.keys()].slice(1) : [];
+  const compare = () => Promise.all(later.map((run) => host.compare([0, run])));
+  const { value: comparisons = [] } = useAnswer(compare, [settled && revision.value]);
   const metrics = overview.runs.flatMap(({ manifest }) => manifest.plan.metrics);
   const byName = new Map(metrics.map((metric) => [metric.name, metric]));
   return (
-    <div class={`summary ${overview.runs.length > 1 ? 'candidates' : ''}`}>
+    <div class="summary">
       {[...byName.values()].map((metric) => (
-        <MetricCard key={metric.name} overview={overview} metric={metric} />
+        <MetricCard
+          key={metric.name}
+          overview={overview}
+          metric={metric}
+          comparisons={comparisons}
+        />
       ))}
     </div>
   );
