@@ -1,4 +1,5 @@
 import { mount } from '../shared/mount.js';
+import { useEffect } from 'preact/hooks';
 import { formatProblem, isError, type Problem } from '../../src/core/problem.js';
 import { Button } from '../shared/controls.js';
 import { Notice } from '../shared/notice.js';
@@ -34,6 +35,9 @@ function ProblemView({ problem }: { problem: Problem }) {
 
 function Preview() {
   const state = preview.value;
+  useEffect(() => {
+    if (!state?.judging) document.querySelector('.result')?.scrollIntoView({ block: 'nearest' });
+  }, [state?.judging]);
   if (!state) return null;
   const { problems, steps, shortened } = state;
   // Hints are the editor's to show, unless they are why there is nothing else.

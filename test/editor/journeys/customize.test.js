@@ -17,6 +17,8 @@ describe('Customize', () => {
 
   async function customizeFluency() {
     await editor.openSidebar();
+    const group = editor.treeItem(/^Pointwise/);
+    if ((await group.getAttribute('aria-expanded')) !== 'true') await group.click();
     await editor.treeAction(/^fluency/, 'Customize');
     page = await editor.webview('Customize fluency');
   }

@@ -89,7 +89,7 @@ describe('Preview Prompt', () => {
   });
 
   it('follows unsaved typing, and marks the verdict as older', async () => {
-    await editor.openFile('calm.metric.md');
+    await editor.tab('calm.metric.md').click();
     await editor.press('ControlOrMeta+End');
     await editor.type('Be strict.');
     await page.getByLabel('User').getByText('Be strict.').waitFor();

@@ -60,6 +60,8 @@ export async function closeEditors() {
 export const mochaHooks = {
   async afterEach() {
     if (this.currentTest.state !== 'failed') return;
+    // Each step of a journey stands on the last, so the rest would only wait and fail.
+    this.currentTest.parent.bail(true);
     const name = `failed-${this.currentTest.title.replace(/\W+/g, '-').slice(0, 60)}`;
     const path = await [...open].at(-1)?.screenshot(name);
     if (path) console.log(`      Screenshot: ${path}`);
