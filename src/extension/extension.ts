@@ -2,6 +2,7 @@ import type { Disposable, ExtensionContext } from 'vscode';
 import { registerCustomize } from './customize/customize.js';
 import { registerDatasets } from './datasets/datasets.js';
 import { registerInlineScores } from './inline/inline-scores.js';
+import { registerLanguage } from './language/language.js';
 import { registerLenses } from './lenses.js';
 import { registerModels } from './models/models.js';
 import { registerPreview } from './preview/preview.js';
@@ -20,6 +21,7 @@ const features: ((services: Services) => Disposable)[] = [
   registerModels,
   registerRun,
   registerInlineScores,
+  registerLanguage,
   registerLenses,
   registerStoreWatcher,
   registerWalkthrough,

@@ -1,5 +1,5 @@
 // A cloned repository must not read the user's other files, or send rows to a stranger's project.
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, parse, relative, sep } from 'node:path';
 import type { Location, Problem } from '../problem.js';
 import type { Workspace } from '../workspace.js';
 
@@ -7,6 +7,10 @@ export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route.split(sep)[0] !== '..' && !isAbsolute(route);
 }
+
+/** On Windows, even looking at a network path signs in to its host. */
+export const isOnAnotherHost = (path: string, { root }: Workspace): boolean =>
+  path.startsWith('\\\\') && parse(path).root !== parse(root).root;
 
 /** Nothing, once the user has agreed to the subject. */
 export function consentProblems(

@@ -78,6 +78,28 @@ export class DefinitionFile extends Source {
     return this.locateNode(this.nodesAt(path).value) ?? this.keyAt(path);
   }
 
+  /** The key, or the plain value, that an offset touches. */
+  pathAt(offset: number): { path: KeyPath; onKey: boolean } | undefined {
+    const at = offset - this.header.start;
+    const holds = (node: unknown) =>
+      isNode(node) && !!node.range && node.range[0] <= at && at <= node.range[1];
+    const path: KeyPath = [];
+    for (let node: unknown = this.document.contents; holds(node);) {
+      if (isSeq(node)) {
+        const index = node.items.findLastIndex(holds);
+        path.push(index);
+        node = node.items[index];
+      } else if (isMap(node)) {
+        const pair = node.items.findLast(({ key, value }) => holds(key) || holds(value));
+        if (!pair) break;
+        path.push(String(pair.key));
+        if (holds(pair.key)) return { path, onKey: true };
+        node = pair.value;
+      } else return { path, onKey: false };
+    }
+    return undefined;
+  }
+
   set(path: KeyPath, value: unknown): TextEdit[] {
     return setKey(this.text, this.kind, path, value);
   }

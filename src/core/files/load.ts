@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { DATASET_EXTENSIONS, isDatasetPath } from '../dataset/kinds.js';
 import type { Workspace } from '../workspace.js';
-import { consentProblems, isInside } from './consent.js';
+import { consentProblems, isInside, isOnAnotherHost } from './consent.js';
 import type { DefinitionFile } from './definition-file.js';
 import { recentDefinitionFiles } from './project-files.js';
 import { layerOf, layerWith, placeOf, type Evaluation, type Layer } from './evaluation.js';
@@ -49,7 +49,7 @@ async function chooseDataset(layers: Layer[], workspace: Workspace, loader: Load
     return loader.error('not-a-dataset', message, at);
   }
   const unsaved = workspace.unsaved?.[path] === undefined ? undefined : path;
-  const real = await realpath(path).catch(() => unsaved);
+  const real = isOnAnotherHost(path, workspace) ? path : await realpath(path).catch(() => unsaved);
   if (real === undefined) {
     const message = `The dataset "${written}" does not exist.`;
     return loader.error('missing-dataset', message, { ...at, subject: path });

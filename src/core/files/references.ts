@@ -6,6 +6,7 @@ import { ProblemError, type Location, type Problem } from '../problem.js';
 import { builtinMetrics } from '../scoring/builtins.js';
 import { didYouMean, likelyNames } from '../template/names.js';
 import type { Workspace } from '../workspace.js';
+import { isOnAnotherHost } from './consent.js';
 import type { DefinitionFile, KeyPath } from './definition-file.js';
 import type { Layer, LoadedCandidate, LoadedMetric, Named } from './evaluation.js';
 import { definitionName, fileKind, type DefinitionKind } from './kinds.js';
@@ -50,7 +51,7 @@ export async function parseDefinition(path: string, text: string, kind: Definiti
 
 const predefinedFiles = new Map<string, DefinitionFile>();
 
-async function predefinedFile(name: string): Promise<DefinitionFile | undefined> {
+export async function predefinedFile(name: string): Promise<DefinitionFile | undefined> {
   const text = predefinedFiles.has(name) ? undefined : predefinedText(name);
   if (text) predefinedFiles.set(name, await parseDefinition(predefinedPath(name), text, 'metric'));
   return predefinedFiles.get(name);
@@ -66,6 +67,9 @@ export class Loader {
   }
 
   async text(path: string, at?: Location): Promise<string | undefined> {
+    if (at && isOnAnotherHost(path, this.workspace)) {
+      return this.error('unreadable-file', 'A file on another computer cannot be named here.', at);
+    }
     try {
       return await readCurrent(path, this.workspace);
     } catch (error) {

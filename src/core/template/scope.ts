@@ -66,6 +66,14 @@ export class Scope {
     return undefined;
   }
 
+  /** Where a name would lead if every column existed. */
+  assumedPath(name: string): string[] {
+    const [head, ...rest] = name.split('.') as [string, ...string[]];
+    const key = this.bind(name)?.mappedBy;
+    const mapped = key === undefined ? head : (this.mapping.get(key) as string);
+    return [...mapped.split('.'), ...(key?.includes('.') ? [] : rest)];
+  }
+
   /** What the right side of a mapping refers to. */
   target(key: string, rest: string[] = []): Binding | undefined {
     const parts = [...(this.mapping.get(key) as string).split('.'), ...rest];

@@ -90,7 +90,7 @@ export class Binder {
       if (!binding) this.reportUnknown(use);
       else if (!binding.input) this.checkMapping(binding.mappedBy as string, use);
       else if (!inputs.has(name)) this.reportGaps(use, binding);
-      inputs.set(name, binding?.input ?? { from: 'dataset', path: name.split('.') });
+      inputs.set(name, binding?.input ?? { from: 'dataset', path: this.scope.assumedPath(name) });
     }
     return Object.fromEntries(inputs);
   }

@@ -1,0 +1,72 @@
+import { Disposable, workspace, type TextDocument } from 'vscode';
+import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import { isDatasetPath } from '../../core/dataset/kinds.js';
+import { STATE_NOTIFICATION, UNSAVED_NOTIFICATION } from '../../server/protocol.js';
+import type { EditorState, UnsavedDataset } from '../../server/protocol.js';
+import type { Services } from '../services.js';
+
+/** A dataset may be large, so its text is sent only in a pause of the typing. */
+const TYPING_PAUSE_MS = 300;
+
+function editorState({ workspaces }: Services): EditorState {
+  const { selectedDataset, trusted, consented, settings } = workspaces.of(workspaces.roots()[0]!);
+  return { selectedDataset, trusted, consented, settings };
+}
+
+function sendUnsavedDatasets(client: LanguageClient): Disposable {
+  const sent = new Map<string, number>();
+  const tell = (dataset: UnsavedDataset) =>
+    void client.sendNotification(UNSAVED_NOTIFICATION, dataset);
+  const isDataset = ({ uri }: TextDocument) => uri.scheme === 'file' && isDatasetPath(uri.fsPath);
+  const send = () => {
+    if (!client.isRunning()) return;
+    const unsaved = workspace.textDocuments.filter((each) => each.isDirty && isDataset(each));
+    for (const path of sent.keys()) {
+      if (unsaved.some(({ uri }) => uri.fsPath === path)) continue;
+      sent.delete(path);
+      tell({ path });
+    }
+    for (const document of unsaved) {
+      const path = document.uri.fsPath;
+      if (sent.get(path) !== document.version) tell({ path, text: document.getText() });
+      sent.set(path, document.version);
+    }
+  };
+  let timer: NodeJS.Timeout | undefined;
+  const sendSoon = (document: TextDocument) => {
+    if (!isDataset(document)) return;
+    clearTimeout(timer);
+    timer = setTimeout(send, TYPING_PAUSE_MS);
+  };
+  return Disposable.from(
+    workspace.onDidChangeTextDocument(({ document }) => sendSoon(document)),
+    workspace.onDidSaveTextDocument(sendSoon),
+    workspace.onDidCloseTextDocument(sendSoon),
+    // A server that has just started, or restarted, holds no text.
+    client.onDidChangeState(({ newState }) => {
+      sent.clear();
+      if (newState === State.Running) send();
+    }),
+    new Disposable(() => clearTimeout(timer)),
+  );
+}
+
+export async function startClient(services: Services): Promise<Disposable> {
+  const { context, workspaces, log } = services;
+  const client = new LanguageClient(
+    'evalpad',
+    'Evalpad',
+    { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
+    {
+      documentSelector: [
+        { scheme: 'file', pattern: '**/*.{metric.md,candidate.md,eval.yaml,eval.yml}' },
+      ],
+      initializationOptions: () => editorState(services),
+      outputChannel: log,
+    },
+  );
+  const sendState = () => void client.sendNotification(STATE_NOTIFICATION, editorState(services));
+  const listeners = [sendUnsavedDatasets(client), workspaces.onDidChange(sendState)];
+  await client.start();
+  return Disposable.from(...listeners, client);
+}

@@ -1,0 +1,21 @@
+// What the editor and the language server say to each other beyond LSP.
+import type { Workspace } from '../core/workspace.js';
+
+/** Sent as the initialization options, and again whenever a part of it changes. */
+export type EditorState = Partial<
+  Pick<Workspace, 'selectedDataset' | 'trusted' | 'consented' | 'settings'>
+>;
+
+export const STATE_NOTIFICATION = 'evalpad/state';
+
+/** A dataset's unsaved text; with none, the disk is current again. Saved datasets are never sent. */
+export interface UnsavedDataset {
+  path: string;
+  text?: string;
+}
+
+export const UNSAVED_NOTIFICATION = 'evalpad/unsavedDataset';
+
+/** Editor commands that quick fixes name. The second takes what is consented to. */
+export const SELECT_DATASET_COMMAND = 'evalpad.selectDataset';
+export const CONSENT_COMMAND = 'evalpad.consent';
