@@ -95,15 +95,14 @@ export function checkCandidate(candidate: LoadedCandidate, checking: Checking): 
   };
 }
 
-/** A model that is sent each row's prompt, or the whole chat that the prompt was taken from. */
+/** A model that is sent each row's prompt, after the turns that led to it. */
 export function checkBareModel(model: string, checking: Checking): Checked<Candidate> {
   const { flags, top, root, workspace } = checking.evaluation;
   const binder = binderFor([flags, ...(root ? [layerOf(root)] : []), ...top], checking);
-  const uses = [{ name: 'prompt', at: {} }];
+  const names = binder.scope.bind('history')?.input ? ['history', 'prompt'] : ['prompt'];
+  const uses = names.map((name) => ({ name, at: {} }));
   const inputs = binder.bind(uses);
-  const log = binder.scope.bind('prompt')?.column?.derivedFrom;
-  if (log !== undefined) inputs.prompt = binder.scope.bind(log)?.input ?? inputs.prompt!;
-  const template = [{ name: 'prompt' }];
+  const template = names.flatMap((name) => ['\n', { name }]).slice(1);
   const value: Candidate = {
     kind: 'prompt',
     name: model,
