@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { formatCount } from '../core/report/format.js';
 import type { CachedModel } from '../core/store/reply-cache.js';
+import { table } from '../core/report/terminal-text.js';
 import { openStore, storeOption, type WorkspaceFlags } from './options.js';
-import { print, table } from './terminal.js';
+import { print } from './terminal.js';
 
 function cacheTable(models: CachedModel[]): string {
   const rows = models.map(({ model, replies, bytes }) => {

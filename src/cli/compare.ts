@@ -6,7 +6,8 @@ import { movedRows } from '../core/results/moved-rows.js';
 import { RunSet } from '../core/results/run-set.js';
 import type { TableRow } from '../core/results/types.js';
 import type { Store } from '../core/store/store.js';
-import { print, printJson, printNote, table } from './terminal.js';
+import { table } from '../core/report/terminal-text.js';
+import { print, printJson, printNote } from './terminal.js';
 
 const MOVED_ROWS = 3;
 const ABOUT_LENGTH = 60;

@@ -1,7 +1,8 @@
 import { formatCount } from '../core/report/format.js';
 import type { RunEvent } from '../core/run/execute.js';
 import type { RunManifest } from '../core/store/manifest.js';
-import { oneLine, printNote } from './terminal.js';
+import { oneLine } from '../core/report/terminal-text.js';
+import { printNote } from './terminal.js';
 
 const BAR_WIDTH = 24;
 /** A log gets a line this often; a terminal's bar is redrawn at each event. */

@@ -1,11 +1,11 @@
 import { lineRange, type Problem } from '../core/problem.js';
-import { counted, runTitle, thresholdLine } from '../core/report/format.js';
-import { runCosts, runFacts, summaryTable } from '../core/report/run-overview.js';
+import { counted } from '../core/report/format.js';
+import { oneLine, runText } from '../core/report/terminal-text.js';
 import { checkThresholds } from '../core/run/thresholds.js';
 import { summaryMetrics } from '../core/stats/figures.js';
 import type { RunManifest } from '../core/store/manifest.js';
 import type { Store } from '../core/store/store.js';
-import { oneLine, print, printJson, printNote, printProblems, table } from './terminal.js';
+import { print, printJson, printNote, printProblems } from './terminal.js';
 
 const MOST_REASONS = 5;
 
@@ -26,26 +26,6 @@ export function runJson(run: RunManifest) {
       run.summaries.flatMap(({ name, confusion }) => (confusion ? [[name, confusion]] : [])),
     ),
   };
-}
-
-function runText(run: RunManifest): string {
-  const { headings, rows } = summaryTable(run);
-  const matrices = run.summaries.flatMap(({ name, confusion }) => {
-    if (!confusion?.labels.length) return [];
-    const { labels, matrix } = confusion;
-    const counts = matrix.map((row, i) => [labels[i] ?? '', ...row.map(String)]);
-    return table([`${name}: reference \\ response`, ...labels], counts);
-  });
-  const thresholds = checkThresholds(run).map((result) => `Threshold ${thresholdLine(result)}`);
-  return [
-    `${runTitle(run)}\n${runFacts(run).join(' · ')}`,
-    table(headings, rows),
-    ...matrices,
-    thresholds.join('\n'),
-    runCosts(run).join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
 }
 
 export function printRuns(runs: RunManifest[], json = false): void {

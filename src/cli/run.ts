@@ -3,7 +3,7 @@ import { estimateLine } from '../core/report/format.js';
 import { estimateRun } from '../core/run/estimate.js';
 import { executeRun } from '../core/run/execute.js';
 import { prepareRun, type PreparedRun } from '../core/run/prepare.js';
-import { checkThresholds } from '../core/run/thresholds.js';
+import { verdictOf } from '../core/run/thresholds.js';
 import type { RunManifest } from '../core/store/manifest.js';
 import { Store } from '../core/store/store.js';
 import { EXIT } from './exit-status.js';
@@ -13,14 +13,13 @@ import type { RunFlags } from './run-command.js';
 import { printRuns, printWhatWentWrong } from './run-summary.js';
 import { print, printJson, printProblems } from './terminal.js';
 
-function exitStatus(runs: RunManifest[]): number {
-  if (runs.some(({ status }) => status === 'cancelled')) return EXIT.cancelled;
-  if (runs.some(({ status }) => status === 'failed')) return EXIT.badInput;
-  const verdicts = runs.flatMap(checkThresholds).map(({ verdict }) => verdict);
-  if (verdicts.includes('missed')) return EXIT.failed;
-  const unscored = runs.some(({ summaries }) => summaries.some(({ figures }) => figures.unscored));
-  return unscored || verdicts.includes('incomplete') ? EXIT.unscored : EXIT.done;
-}
+const EXIT_BY_VERDICT = {
+  passed: EXIT.done,
+  missed: EXIT.failed,
+  stopped: EXIT.badInput,
+  incomplete: EXIT.unscored,
+  cancelled: EXIT.cancelled,
+};
 
 async function printEstimate(prepared: PreparedRun, json = false): Promise<void> {
   const estimate = await estimateRun(prepared);
@@ -67,5 +66,5 @@ export async function run(file: string, flags: RunFlags, rows?: RowSelection): P
   printRuns(runs, json);
   const ids = runs.map(({ id }) => id);
   for (const path of output) await exports?.exportRuns(store, ids, path);
-  return exitStatus(runs);
+  return EXIT_BY_VERDICT[verdictOf(runs)];
 }

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { counted, describeSummary, runTitle } from '../core/report/format.js';
 import type { RunManifest } from '../core/store/manifest.js';
+import { table } from '../core/report/terminal-text.js';
 import { openStore, storeOption, wholeNumber, type WorkspaceFlags } from './options.js';
 import { outputOption } from './run-command.js';
-import { print, printJson, table } from './terminal.js';
+import { print, printJson } from './terminal.js';
 
 interface RunsFlags extends WorkspaceFlags {
   experiment?: string;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { problemError } from '../core/problem.js';
 import { scaleLabel } from '../core/report/format.js';
+import { table } from '../core/report/terminal-text.js';
 import { workspaceOf } from './options.js';
-import { print, table } from './terminal.js';
+import { print } from './terminal.js';
 
 async function templates(name?: string): Promise<void> {
   const { predefinedText } = await import('../catalog/catalog.js');

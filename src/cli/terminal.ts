@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { formatProblem, type Problem } from '../core/problem.js';
+import { inert } from '../core/report/terminal-text.js';
 
 /** What to do about a problem here, where the editor would ask instead. */
 const ADVICE: Record<string, (problem: Problem) => string> = {
@@ -16,15 +17,6 @@ const mapFlag = ({ subject = 'NAME', suggestions = [] }: Problem) => {
   const mapping = `${subject}=${suggestions[0] ?? 'COLUMN'}`;
   return `--map ${/\s/.test(mapping) ? `"${mapping}"` : mapping}`;
 };
-
-/** Control characters in a user's text are shown as symbols, so they cannot drive the terminal. */
-function inert(text: string): string {
-  return text.replace(/\r\n|[^\P{Cc}\n\t]/gu, (control) => {
-    if (control === '\r\n') return '\n';
-    const code = control.charCodeAt(0);
-    return code < 0x20 ? String.fromCharCode(0x2400 + code) : '\ufffd';
-  });
-}
 
 export const print = (text: string): void => void process.stdout.write(`${inert(text)}\n`);
 
@@ -46,14 +38,3 @@ export function printProblems(problems: Problem[]): void {
     printNote([formatProblem(problem, shortPath), advice].filter(Boolean).join(' '));
   }
 }
-
-/** Aligned columns under a heading row. A column that is empty throughout is left out. */
-export function table(headings: string[], rows: string[][]): string {
-  const shown = [...headings.keys()].filter((i) => rows.some((row) => row[i]));
-  const lines = [headings, ...rows].map((row) => shown.map((i) => oneLine(row[i] ?? '')));
-  const widths = shown.map((_, i) => Math.max(...lines.map((line) => line[i]?.length ?? 0)));
-  const pad = (cell: string, i: number) => cell.padEnd(widths[i] ?? 0);
-  return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
-}
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');

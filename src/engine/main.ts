@@ -12,6 +12,7 @@ import { pythonService } from './python-service.js';
 import { resultsService } from './results-service.js';
 import { runService } from './run-service.js';
 import { templatesService } from './templates-service.js';
+import { testingService } from './testing-service.js';
 
 const services = (context: EngineContext) => ({
   ...resultsService(context),
@@ -21,6 +22,7 @@ const services = (context: EngineContext) => ({
   ...pythonService(context),
   ...runService(context),
   ...templatesService(context),
+  ...testingService(context),
   ...previewService(context),
   ...customizeService(context),
 });

@@ -13,6 +13,7 @@ import { registerRuns } from './runs/runs.js';
 import { createServices, type Services } from './services.js';
 import { registerStoreWatcher } from './store-watcher.js';
 import { registerTemplates } from './templates/templates.js';
+import { registerTesting } from './testing/testing.js';
 import { registerWalkthrough } from './walkthrough.js';
 
 const features: ((services: Services) => Disposable)[] = [
@@ -25,6 +26,7 @@ const features: ((services: Services) => Disposable)[] = [
   registerLenses,
   registerStoreWatcher,
   registerWalkthrough,
+  registerTesting,
   registerResults,
   registerRuns,
   registerPython,

@@ -25,3 +25,13 @@ export function checkThresholds(run: RunManifest): ThresholdResult[] {
     return { ...threshold, value, verdict: missed ? 'missed' : complete ? 'met' : 'incomplete' };
   });
 }
+
+/** How runs that were made together end as a gate. */
+export function verdictOf(runs: RunManifest[]) {
+  if (runs.some(({ status }) => status === 'cancelled')) return 'cancelled';
+  if (runs.some(({ status }) => status !== 'done')) return 'stopped';
+  const verdicts = runs.flatMap(checkThresholds).map(({ verdict }) => verdict);
+  if (verdicts.includes('missed')) return 'missed';
+  const unscored = runs.some(({ summaries }) => summaries.some(({ figures }) => figures.unscored));
+  return unscored || verdicts.includes('incomplete') ? 'incomplete' : 'passed';
+}

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { workspace } from 'vscode';
+import { workspace, type Uri } from 'vscode';
 import { DATASET_EXTENSIONS, isDatasetPath } from '../../core/dataset/kinds.js';
 import type { ListedDataset } from '../../engine/datasets-service.js';
 import type { Services } from '../services.js';
@@ -17,6 +17,9 @@ export const isInSkippedFolder = (path: string): boolean =>
 
 const MOST_FILES = 1000;
 
+export const findProjectFiles = (glob: string): Thenable<Uri[]> =>
+  workspace.findFiles(glob, `**/{.*,${SKIPPED_FOLDERS.join()}}/**`, MOST_FILES);
+
 const NOT_DATA =
   /^\.|\.labels\.jsonl$|(^|[.-])(package|lock|[jt]sconfig|composer|deno|manifest|config|settings|schema)([.-].*)?\.json$/i;
 
@@ -27,9 +30,7 @@ export const mayBeDataset = (path: string): boolean =>
 export async function findDatasetFiles(): Promise<string[]> {
   // Found apart, so that a tree full of JSON cannot crowd out the other kinds.
   const found = await Promise.all(
-    DATASET_EXTENSIONS.map((ending) =>
-      workspace.findFiles(`**/*${ending}`, `**/{.*,${SKIPPED_FOLDERS.join()}}/**`, MOST_FILES),
-    ),
+    DATASET_EXTENSIONS.map((ending) => findProjectFiles(`**/*${ending}`)),
   );
   return found
     .flat()
