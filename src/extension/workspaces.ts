@@ -42,6 +42,8 @@ export class Workspaces implements Disposable {
       consented: this.consented,
       settings: {
         judge: settings.get<string>('judge') || undefined,
+        googleProject:
+          settings.get<string>('googleCloud.project') || process.env.GOOGLE_CLOUD_PROJECT,
         samplingCount: settings.get<number | null>('samplingCount') ?? undefined,
         // The editor wraps an object setting in a proxy, which cannot be cloned.
         prices: JSON.parse(

@@ -12,7 +12,7 @@ import { rememberedRequest } from './answers.js';
 import { askForColumn } from './ask-column.js';
 import { askForMetrics } from './ask-metrics.js';
 
-async function askForConsent({ workspaces }: Services, subject: string): Promise<void> {
+export async function askForConsent({ workspaces }: Services, subject: string): Promise<void> {
   const [question, detail] = isAbsolute(subject)
     ? ['read a dataset from outside this project', 'Its rows may be sent to a model.']
     : ["call another Google Cloud project's endpoint", 'Your rows will be sent to it.'];

@@ -29,9 +29,13 @@ export async function pickTemplate(services: Services, title: string): Promise<T
   return (await answered(window.showQuickPick(items, options))).choice;
 }
 
+export const predefinedUri = (name: string, ending = '.metric.md'): Uri =>
+  Uri.from({ scheme: SCHEME, path: `/${name}${ending}`, query: name });
+
 async function open({ name, file, group }: Template): Promise<void> {
-  const path = `/${name}${group === 'computed' ? '.yaml' : '.metric.md'}`;
-  const uri = file ? Uri.file(file) : Uri.from({ scheme: SCHEME, path, query: name });
+  const uri = file
+    ? Uri.file(file)
+    : predefinedUri(name, group === 'computed' ? '.yaml' : undefined);
   await commands.executeCommand('vscode.open', uri, { preview: true, preserveFocus: true });
 }
 
