@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { ProblemError } from '../core/problem.js';
 import { cacheCommand } from './cache-command.js';
+import { calibrateCommand } from './calibrate-command.js';
 import { checkCommand } from './check-command.js';
 import { compareCommand } from './compare-command.js';
 import { EXIT } from './exit-status.js';
@@ -27,6 +28,7 @@ for (const define of [
   templatesCommand,
   runsCommand,
   compareCommand,
+  calibrateCommand,
   cacheCommand,
   exportCommand,
   importCommand,

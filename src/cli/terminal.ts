@@ -7,6 +7,8 @@ const ADVICE: Record<string, (problem: Problem) => string> = {
   'no-dataset': () => 'Pass --dataset FILE.',
   'no-metrics': () => 'Pass --metric NAME; `evalpad templates` lists the names.',
   'no-judge': () => 'Pass --judge provider/model, or set EVALPAD_JUDGE or GEMINI_API_KEY.',
+  'no-labels': ({ suggestions }) =>
+    suggestions ? `Pass --human COLUMN, one of: ${suggestions.join(', ')}.` : '',
   'needs-consent': () => 'Pass --allow-outside to agree.',
   'unknown-column': (problem) => `To read another column, pass ${mapFlag(problem)}.`,
   'no-responses': (problem) =>

@@ -2,10 +2,10 @@
 import { cellAt, cellText } from '../dataset/cells.js';
 import { resolveInputs } from '../run/inputs.js';
 import type { Outcome } from '../run/outcome.js';
-import type { JudgeMetric, Plan } from '../run/plan.js';
+import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
 import { sourcesOf } from '../run/requests.js';
 import type { Values } from '../scoring/types.js';
-import type { Entry } from '../store/stored-run.js';
+import type { Entry, StoredRun } from '../store/stored-run.js';
 import { ExampleFinder } from './examples.js';
 import { partsOf, textHasher, type JudgedText } from './judged-text.js';
 
@@ -93,3 +93,11 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
   for (const row of examples.rows) row.isExample = true;
   return [...rows.values()];
 }
+
+/** The metric of that name in each stored run that has it. */
+export const storedRows = (runs: StoredRun[], name: string): MetricRows[] =>
+  runs.flatMap((run) => {
+    const { plan } = run.manifest;
+    const metric = plan.metrics.filter(isJudged).find((each) => each.name === name);
+    return metric ? { plan, metric, entries: () => run.entries() } : [];
+  });

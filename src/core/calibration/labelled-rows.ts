@@ -105,6 +105,10 @@ export async function labelledRows(
   });
 
   const problems = [...labels.problems];
+  if (column !== undefined && read.has(column)) {
+    const message = `${metric.name} shows the judge "${column}", the labels it is measured against.`;
+    problems.push({ code: 'shows-label', severity: 'warning', message, file: metric.file });
+  }
   const used = new Set<number>();
   const rows = judged.map((row): LabelledRow => {
     const ages = records.length > 0 ? index.find(row) : [];

@@ -1,0 +1,46 @@
+import { calibratePredicted, metricNamed } from '../core/calibration/predicted.js';
+import { fileKind } from '../core/files/kinds.js';
+import { isError, problemError, ProblemError } from '../core/problem.js';
+import { isJudged, type JudgeMetric } from '../core/run/plan.js';
+import type { CalibrateFlags } from './calibrate-command.js';
+import { printReports, type Report } from './calibrate-report.js';
+import { EXIT } from './exit-status.js';
+import { absolute, requestOf, workspaceOf } from './options.js';
+
+/** The dataset, and the metric whose scale its verdicts are on, where a file or a flag names one. */
+async function predictedSource(file: string, flags: CalibrateFlags) {
+  if (fileKind(file) === 'dataset' && !flags.metric) return { path: absolute(file) };
+  const { loadEvaluation } = await import('../core/files/load.js');
+  const { checkEvaluation } = await import('../core/files/check.js');
+  const evaluation = await loadEvaluation(requestOf(file, flags), workspaceOf(flags, file));
+  // With no profile no column is asked for: the texts that were judged need not be there.
+  const { plans, problems } = checkEvaluation(evaluation, undefined);
+  if (!plans[0]) {
+    const causes = problems.filter((it) => isError(it) || it.code === 'no-dataset');
+    throw new ProblemError(causes.map((problem) => ({ ...problem, severity: 'error' })));
+  }
+  const judges = plans[0].metrics.filter(isJudged);
+  const names = [flags.predicted, flags.human].map(metricNamed);
+  const metric: JudgeMetric | undefined = judges[1]
+    ? judges.find(({ name }) => names.includes(name))
+    : judges[0];
+  if (metric || !judges[1]) return { path: plans[0].dataset, metric };
+  const message = 'It has several judge metrics. Pass --metric to say whose verdicts these are.';
+  throw problemError('several-metrics', message, { file: absolute(file) });
+}
+
+async function predictedReport(file: string, predicted: string, flags: CalibrateFlags) {
+  const { path, metric } = await predictedSource(file, flags);
+  const { human, against } = flags;
+  return calibratePredicted({ path }, { predicted, human, against }, metric);
+}
+
+export async function calibrateFile(file: string, flags: CalibrateFlags): Promise<number> {
+  const reports: Report[] | number = flags.predicted
+    ? [await predictedReport(file, flags.predicted, flags)]
+    : await (await import('./calibrate-judges.js')).judgeReports(file, flags);
+  if (typeof reports === 'number') return reports;
+  printReports(reports, flags);
+  if (reports.some(({ calibration }) => calibration.leftOut.unscored)) return EXIT.unscored;
+  return reports.every(({ calibration }) => calibration.n === 0) ? EXIT.badInput : EXIT.done;
+}
