@@ -29,16 +29,24 @@ function Entries(props: {
 }) {
   const { noun, entries, onChange, fixed } = props;
   const set = (index: number, entry: Entry) => onChange(entries.with(index, entry));
+  // A field keeps its first label, so it is named by its place and not by what is typed.
+  const placeOf = (index: number) =>
+    `${noun === 'grade' ? 'Rubric line' : 'Criterion'} ${index + 1}`;
+  const add = () => {
+    onChange([...entries, ['', '']]);
+    requestAnimationFrame(() => document.getElementById(`${noun}-${entries.length}`)?.focus());
+  };
   return (
     <>
       {entries.map(([key, text], index) => (
-        <div class={`entry ${noun}`}>
+        <div class={`entry ${noun}`} key={fixed ? key : index}>
           {fixed ? (
             <b>{key}</b>
           ) : (
             <TextField
               hideLabel
-              label={noun === 'grade' ? 'Grade' : 'Name of the criterion'}
+              id={`${noun}-${index}`}
+              label={`${placeOf(index)}: ${noun === 'grade' ? 'grade' : 'name'}`}
               placeholder={noun === 'grade' ? '' : 'Name'}
               value={key}
               onInput={(typed) => set(index, [typed, text])}
@@ -46,7 +54,7 @@ function Entries(props: {
           )}
           <TextArea
             hideLabel
-            label={`Description of ${noun} ${key}`}
+            label={fixed ? `When to choose ${key}` : `${placeOf(index)}: description`}
             value={text}
             onInput={(typed) => set(index, [key, typed])}
           />
@@ -60,7 +68,7 @@ function Entries(props: {
         </div>
       ))}
       {!fixed && (
-        <button class="link add" onClick={() => onChange([...entries, ['', '']])}>
+        <button class="link add" onClick={add}>
           Add a {noun}
         </button>
       )}

@@ -25,7 +25,7 @@ describe('Customize', () => {
 
   async function holdsTheEdit() {
     page = await editor.webview('Customize fluency');
-    assert.equal(await field('Description of criterion Tone').inputValue(), CRITERION);
+    assert.equal(await field('Criterion 3: description').inputValue(), CRITERION);
   }
 
   before(async () => {
@@ -36,11 +36,12 @@ describe('Customize', () => {
 
   it("starts from the template's own criteria, and shows the prompt as it is edited", async () => {
     await customizeFluency();
-    assert.match(await field('Description of criterion Correctness').inputValue(), /^Grammar/);
+    assert.match(await field('Criterion 1: description').inputValue(), /^Grammar/);
     await click('Add a criterion');
-    await field('Name of the criterion').last().pressSequentially('Tone');
+    await page.locator('#criterion-2:focus').waitFor();
+    await editor.type('Tone');
     await page.getByRole('alert').getByText('Describe the criterion "Tone".').waitFor();
-    await field('Description of criterion Tone').pressSequentially(CRITERION);
+    await field('Criterion 3: description').pressSequentially(CRITERION);
     await prompt().getByText(`Tone: ${CRITERION}`).waitFor();
     assert.deepEqual(await page.locator('mark').allTextContents(), ['{prompt}', '{response}']);
   });
@@ -87,7 +88,9 @@ describe('Customize', () => {
     await click('Remove grade 3');
     await click('Discard changes');
     await editor.dialog().getByRole('button', { name: 'Discard' }).click();
-    await field('Description of grade 3').waitFor();
+    await eventually(async () =>
+      assert.equal(await field('Rubric line 3: grade').inputValue(), '3'),
+    );
   });
 
   it('makes a new pairwise metric, and hands it over as free-form text', async () => {
@@ -95,12 +98,12 @@ describe('Customize', () => {
     page = await editor.webview('New Metric');
     await page.getByRole('combobox', { name: 'Kind' }).click();
     await page.getByRole('option', { name: 'Pairwise' }).click();
-    await prompt().getByText('## Response B').waitFor();
+    await prompt().getByText('Response B meets').waitFor();
     await editor.screenshot('new-metric');
     await click('Edit as text');
     await editor.activeFile('my_metric.metric.md');
     await eventually(() =>
-      assert.match(read('my_metric.metric.md'), /## Response A\n\{baseline_model_response\}/),
+      assert.match(read('my_metric.metric.md'), /\n---\n.*\{baseline_model_response\}/s),
     );
   });
 });

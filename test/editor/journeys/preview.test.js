@@ -122,7 +122,7 @@ describe('Preview Prompt', () => {
 
   it('follows the dataset on disk', async () => {
     writeFileSync(join(editor.folder, 'support.jsonl'), jsonl([...ROWS, ROWS[0]]));
-    await page.getByText('of 4').waitFor();
+    await page.getByLabel('Rows').getByText('of 4').waitFor();
   });
 
   it('cancels a judge that does not answer', async () => {

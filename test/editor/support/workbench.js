@@ -45,7 +45,7 @@ export class Workbench {
 
   /** Replaces all the text of the active editor, and leaves it unsaved. */
   async setText(text) {
-    await this.text.locator('.view-lines').click({ position: { x: 1, y: 1 } });
+    await this.text.getByRole('textbox').first().focus();
     await this.press('ControlOrMeta+A');
     await this.page.evaluate((value) => navigator.clipboard.writeText(value), text);
     await this.press('ControlOrMeta+V');
