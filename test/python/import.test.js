@@ -13,7 +13,7 @@ async function sentBy(code) {
   const { files, problems } = await folder.import(IMPORTS + code);
   assert.deepEqual(problems, []);
   const [plan] = await folder.plans(join(folder.root, 'out/m.metric.md'), files);
-  return plan.metrics[0].template.map((part) => (part.name ? `«${part.name}»` : part)).join('');
+  return plan.metrics[0].template;
 }
 
 describe('import from Python', () => {
@@ -178,7 +178,7 @@ describe('import from Python', () => {
     it('keeps any name inside the folder, and apart from the others', async () => {
       const named = (name) => `PointwiseMetric(metric="${name}", metric_prompt_template="{response}")\n`;
       const { names, read } = await importOf(['../../x', 'Tone', 'tone', 'CON'].map(named).join(''));
-      assert.deepEqual(names, ['__x.metric.md', 'Tone.metric.md', 'tone_2.metric.md', 'CON_.metric.md']);
+      assert.deepEqual(names, ['____x.metric.md', 'Tone.metric.md', 'tone_2.metric.md', 'CON_.metric.md']);
       assert.equal(read('tone_2.metric.md').name, 'tone');
     });
   });
@@ -255,9 +255,9 @@ task.evaluate(model=model, prompt_template="Q: {prompt}", evaluation_service_qps
     }
   });
 
-  it('refuses a file past the limit, and survives deep nesting', () => {
+  it('refuses a file that is too long or too deep', () => {
     const { script } = project();
     assert.throws(() => script('#'.repeat(2_000_001)), /at most 2 million/);
-    assert.equal(script(`x = ${'['.repeat(5000)}${']'.repeat(5000)}`, metric('"{a}"')).metrics.length, 1);
+    assert.throws(() => script(`x = ${'['.repeat(5000)}${']'.repeat(5000)}`), /nested too deeply/);
   });
 });

@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { basename, join } from 'node:path';
 import { parse } from 'yaml';
 import { DatasetScans } from '../../src/core/dataset/scans.js';
+import { checkEvaluation } from '../../src/core/files/check.js';
 import { DefinitionFile } from '../../src/core/files/definition-file.js';
-import { checkFile } from '../../src/core/run/check-file.js';
+import { loadEvaluation } from '../../src/core/files/load.js';
+import { sourceOf } from '../../src/core/run/context.js';
 import { exportPython } from '../../src/core/vertex/python/export/export.js';
 import { importScript } from '../../src/core/vertex/python/import/import.js';
 import { PythonScript } from '../../src/core/vertex/python/import/script.js';
@@ -25,6 +27,12 @@ export const ROWS = jsonl(
 );
 
 export const isError = ({ severity }) => severity === 'error';
+
+/** A template becomes its text, with `«name»` for each placeholder. */
+function essence(key, value) {
+  if (key === 'template') return value.map((part) => (part.name ? `«${part.name}»` : part)).join('');
+  return ['file', 'source'].includes(key) && typeof value === 'string' ? undefined : value;
+}
 
 /** A folder with `rows.jsonl` and these files, and the ways into and out of Python. */
 export function project(files = {}, more = {}) {
@@ -62,10 +70,12 @@ export function project(files = {}, more = {}) {
     /** What a file comes to, without the places that it came from. */
     async plans(file, unsaved = new Map()) {
       const within = { ...workspace, unsaved: Object.fromEntries(unsaved) };
-      const { plans, problems } = await checkFile({ file }, within, profileOf);
+      const evaluation = await loadEvaluation({ file }, within);
+      const { dataset = '' } = evaluation;
+      const profile = dataset ? await profileOf(sourceOf(dataset, within)) : undefined;
+      const { plans, problems } = checkEvaluation({ ...evaluation, dataset }, profile);
       assert.deepEqual(problems.filter(isError), []);
-      const isPlace = (key, value) => ['file', 'source'].includes(key) && typeof value === 'string';
-      return JSON.parse(JSON.stringify(plans, (key, value) => (isPlace(key, value) ? undefined : value)));
+      return JSON.parse(JSON.stringify(plans, essence));
     },
   };
 }

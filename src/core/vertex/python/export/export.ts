@@ -4,9 +4,11 @@ import { findLayout, ONE_COLUMN } from '../../../dataset/csv-layout.js';
 import { datasetExtension } from '../../../dataset/kinds.js';
 import type { DatasetScans } from '../../../dataset/scans.js';
 import type { DatasetProfile } from '../../../dataset/types.js';
+import { checkEvaluation } from '../../../files/check.js';
+import { loadEvaluation } from '../../../files/load.js';
 import type { EvaluationRequest } from '../../../files/request.js';
 import { isError, problemError, ProblemError, type Problem } from '../../../problem.js';
-import { checkFile } from '../../../run/check-file.js';
+import { sourceOf } from '../../../run/context.js';
 import { isJudged, type Metric } from '../../../run/plan.js';
 import { builtinMetrics } from '../../../scoring/builtins.js';
 import { streamText } from '../../../text-file.js';
@@ -56,12 +58,12 @@ export async function exportPython(
     ...workspace.unsaved,
     ...(request.file.endsWith(LONE) && { [request.file]: '' }),
   };
-  const { plans, problems, profile } = await checkFile(
-    request,
-    { ...workspace, settings, unsaved },
-    (source) => scans.complete(source),
-  );
-  const errors = problems.filter((problem) => isError(problem) && problem.code !== 'no-dataset');
+  const evaluation = await loadEvaluation(request, { ...workspace, settings, unsaved });
+  const { dataset = '' } = evaluation;
+  const profile = dataset ? await scans.complete(sourceOf(dataset, workspace)) : undefined;
+  // Given no dataset at all, the checker makes no plans.
+  const { plans, problems } = checkEvaluation({ ...evaluation, dataset }, profile);
+  const errors = [...problems, ...(profile?.problems ?? [])].filter(isError);
   if (errors.length > 0) throw new ProblemError(errors);
 
   const spell = (path: string) => relative(from, path).replaceAll(sep, '/');

@@ -121,7 +121,9 @@ export class Expressions {
 
   private lookUp(name: string, span: Span): Value {
     const value = this.names.get(name) ?? { kind: 'name', path: name, ...span };
-    return value.kind === 'name' || value.kind === 'unknown' ? { ...value, ...span } : value;
+    // What is said of the name itself belongs where the name is used.
+    const isOfName = value.kind === 'name' || (value.kind === 'unknown' && value.why.startsWith('`'));
+    return isOfName ? { ...value, ...span } : value;
   }
 
   private number(node: Node): Value {

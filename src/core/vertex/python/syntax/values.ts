@@ -76,7 +76,8 @@ function describe(value: Value): string | undefined {
   if (value.kind === 'name') return `\`${value.path}\`, which is defined outside this file`;
   if (value.kind === 'call') return 'the result of a call';
   if (value.kind === 'function') return 'a function';
-  return value.kind === 'member' || value.kind === 'item' ? 'part of another object' : undefined;
+  if (value.kind !== 'member' && value.kind !== 'item') return undefined;
+  return `part of ${describe(value.of) ?? 'another value'}`;
 }
 
 /** `what` starts a sentence, and `expected` completes "must be …". */
