@@ -122,7 +122,8 @@ export class Expressions {
   private lookUp(name: string, span: Span): Value {
     const value = this.names.get(name) ?? { kind: 'name', path: name, ...span };
     // What is said of the name itself belongs where the name is used.
-    const isOfName = value.kind === 'name' || (value.kind === 'unknown' && value.why.startsWith('`'));
+    const isOfName =
+      value.kind === 'name' || (value.kind === 'unknown' && value.why.startsWith('`'));
     return isOfName ? { ...value, ...span } : value;
   }
 
