@@ -1,5 +1,6 @@
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ProblemError, type Position } from '../core/problem.js';
+import { problemError, ProblemError, type Position } from '../core/problem.js';
 import type { PythonDocument, PythonScript } from '../core/vertex/python/import/script.js';
 import type { EngineContext } from './context.js';
 
@@ -26,10 +27,11 @@ export function pythonService(context: EngineContext) {
     };
   }
 
-  async function filesOf(document: PythonDocument, lens: number, purpose: 'run' | 'save') {
+  async function filesOf(document: PythonDocument, name: string, purpose: 'run' | 'save') {
     const script = await scriptOf(document);
-    const target = script.targets[lens];
-    if (!target) return undefined;
+    const target = script.named.get(name);
+    const { file } = document;
+    if (!target) throw problemError('python-changed', `This no longer defines "${name}".`, { file });
     const around = await surroundings(document, 'complete');
     if (purpose === 'run') await (await language()).refuseMisspellings(script, target, around);
     return (await importing()).importTarget(script, target, purpose, around);
@@ -58,17 +60,18 @@ export function pythonService(context: EngineContext) {
       return (await language()).pythonCompletions(await scriptOf(document), position, around);
     },
 
-    /** Holds the files of a lens in memory, where a run will find them. */
-    async draftPython(document: PythonDocument, lens: number) {
-      const drafted = await filesOf(document, lens, 'run');
-      Object.assign(context.drafts, Object.fromEntries(drafted?.files ?? []));
-      return drafted && { file: drafted.file, problems: drafted.problems };
+    /** Holds the files of a lens in memory. The one to run is `SCRIPT/NAME.eval.yaml`, or `.metric.md`. */
+    async draftPython(document: PythonDocument, name: string) {
+      const { file, files, problems } = await filesOf(document, name, 'run');
+      const draft = join(document.file, basename(file).replace(/^[^.]*/, name));
+      Object.assign(context.drafts, Object.fromEntries(files), { [draft]: files.get(file) });
+      return { file: draft, problems };
     },
 
-    async savePython(document: PythonDocument, lens: number) {
-      const made = await filesOf(document, lens, 'save');
-      if (made) await (await importing()).writeNewFiles(made.files);
-      return made && { file: made.file, problems: made.problems };
+    async savePython(document: PythonDocument, name: string) {
+      const { file, files, problems } = await filesOf(document, name, 'save');
+      await (await importing()).writeNewFiles(files);
+      return { file, problems };
     },
 
     /** Takes a file, or the name of a predefined metric and any path in the project. */

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { Position, Range, workspace, type TextDocument, type Uri } from 'vscode';
+import { Position, Range, workspace, Uri, type TextDocument } from 'vscode';
 import type * as core from '../../core/problem.js';
 import type { PythonDocument } from '../../core/vertex/python/import/script.js';
 import { mentionsSdk } from '../../core/vertex/python/mentions.js';
@@ -43,6 +43,16 @@ export class PythonCells {
     const cells = documents.map((each) => each.getText());
     const file = pathOf((notebook ?? document).uri);
     return file && mentionsSdk(cells) ? new PythonCells({ file, cells }, documents) : undefined;
+  }
+
+  /** Opens the file or notebook if it is not open. */
+  static async at(file: string): Promise<PythonCells | undefined> {
+    const find = () =>
+      workspace.textDocuments.map((each) => PythonCells.around(each)).find((cells) => cells?.script.file === file);
+    if (find()) return find();
+    if (/\.ipynb$/i.test(file)) await workspace.openNotebookDocument(Uri.file(file));
+    else await workspace.openTextDocument(file);
+    return find();
   }
 
   /** The engine counts lines through all the cells. */

@@ -66,6 +66,14 @@ describe('Python in the editor', () => {
     assert.deepEqual(projectFiles(), before);
   });
 
+  it('runs again from the code as it is now', async () => {
+    await line('Customer:').click();
+    await editor.press('End');
+    await editor.type(' in a hurry');
+    await (await editor.webview(/./)).getByRole('button', { name: /Run again/i }).click();
+    await eventually(() => assert.match(standIn.requests.at(-1).prompt, /bike\? in a hurry\n/));
+  });
+
   it('saves the metric as a file, and copies that as Python', async () => {
     await editor.codeLens('Save as metric file').click();
     await editor.activeFile('tone.metric.md');

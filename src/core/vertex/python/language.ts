@@ -229,15 +229,17 @@ export async function pythonCompletions(
 }
 
 export interface PythonLens {
+  /** Its key in `PythonScript.named`. */
+  name: string;
   range: Range;
   isTask: boolean;
   /** Why it can be neither run nor saved. */
   obstacle?: string;
 }
 
-/** One for each of the script's targets, in their order. */
 export function pythonLenses(script: PythonScript): PythonLens[] {
-  return script.targets.map((target) => ({
+  return [...script.named].map(([name, target]) => ({
+    name,
     range: script.range(script.mark(target.call)),
     isTask: !(target instanceof PythonMetric),
     obstacle: findingsOf(target).find(({ severity }) => severity === 'error')?.message,

@@ -9,6 +9,7 @@ import { builtinMetrics } from '../../../scoring/builtins.js';
 import { guidedTemplate } from '../../../template/guided.js';
 import { unreadable } from '../syntax/values.js';
 import type { PythonCandidate } from './candidate.js';
+import { freeStem } from './file-names.js';
 import { PythonMetric } from './metric.js';
 import { Findings } from './reading.js';
 import type { PythonScript } from './script.js';
@@ -166,7 +167,6 @@ export class ImportedFiles {
       .replace(/^(?!\.\.\/|[a-z]:\/)/i, './');
   }
 
-  /** A name from the code never leaves the folder, and is a file's name on every system. */
   private add(
     owner: object,
     kind: keyof typeof SUFFIXES,
@@ -175,15 +175,10 @@ export class ImportedFiles {
   ): string {
     const known = this.paths.get(owner);
     if (known) return known;
-    const safe = [...name.replace(/[^\p{L}\p{N}\p{M}_-]+/gu, '_')].slice(0, 50).join('');
-    const base = safe.replace(/^(con|prn|aux|nul|com\d|lpt\d)$/i, '$1_');
     const taken = new Set([...this.files.keys()].map((path) => path.toLowerCase()));
-    let stem = base;
-    const pathOf = () => join(this.folder, stem + SUFFIXES[kind]);
-    const isTaken = () =>
-      taken.has(pathOf().toLowerCase()) || this.clashes?.(pathOf(), write(stem));
-    for (let count = 2; isTaken(); count++) stem = `${base}_${count}`;
-    const path = pathOf();
+    const pathOf = (stem: string) => join(this.folder, stem + SUFFIXES[kind]);
+    const stem = freeStem(name, (each) => taken.has(pathOf(each).toLowerCase()) || this.clashes?.(pathOf(each), write(each)));
+    const path = pathOf(stem);
     this.paths.set(owner, path);
     this.files.set(path, write(stem));
     return path;

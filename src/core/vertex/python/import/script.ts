@@ -4,6 +4,7 @@ import { problemError, type Problem } from '../../../problem.js';
 import type { Span } from '../../../template/tokens.js';
 import { findCalls } from '../syntax/script.js';
 import type { Call } from '../syntax/values.js';
+import { freeStem } from './file-names.js';
 import { PythonMetric } from './metric.js';
 import { classOf, type Finding } from './reading.js';
 import { PythonTask } from './task.js';
@@ -47,6 +48,13 @@ export class PythonScript extends Source {
   /** In the order written. */
   get targets(): Target[] {
     return [...this.metrics, ...this.tasks].sort((a, b) => a.call.start - b.call.start);
+  }
+
+  /** The same, each by a name of its own that outlasts edits elsewhere in the script. */
+  get named(): Map<string, Target> {
+    const named = new Map<string, Target>();
+    for (const target of this.targets) named.set(freeStem(target.name, (stem) => named.has(stem)), target);
+    return named;
   }
 
   tasksOf(metric: PythonMetric): PythonTask[] {
