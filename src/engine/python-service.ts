@@ -31,7 +31,8 @@ export function pythonService(context: EngineContext) {
     const script = await scriptOf(document);
     const target = script.named.get(name);
     const { file } = document;
-    if (!target) throw problemError('python-changed', `This no longer defines "${name}".`, { file });
+    if (!target)
+      throw problemError('python-changed', `This no longer defines "${name}".`, { file });
     const around = await surroundings(document, 'complete');
     if (purpose === 'run') await (await language()).refuseMisspellings(script, target, around);
     return (await importing()).importTarget(script, target, purpose, around);

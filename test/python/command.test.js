@@ -49,7 +49,10 @@ describe('evalpad export and import', () => {
     ];
     const { command, read } = await open({ 'a.ipynb': JSON.stringify({ cells }) });
     const { status, stdout, stderr } = await command('import', 'a.ipynb');
-    assert.deepEqual([status, stdout, read('m.metric.md')], [2, 'Wrote m.metric.md\n', '{response}\n']);
+    assert.deepEqual(
+      [status, stdout, read('m.metric.md')],
+      [2, 'Wrote m.metric.md\n', '{response}\n'],
+    );
     assert.match(stderr, /^a\.ipynb: code cell 2, line 2: .*f-string/);
   });
 });

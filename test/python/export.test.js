@@ -5,7 +5,9 @@ import { jsonl } from '../support/scratch.js';
 import { front, METRICS, project } from './support.js';
 
 const exportMetric = async (text, more) =>
-  project({ 'm.metric.md': text }, { selectedDataset: 'rows.jsonl', ...more }).export('m.metric.md');
+  project({ 'm.metric.md': text }, { selectedDataset: 'rows.jsonl', ...more }).export(
+    'm.metric.md',
+  );
 
 const exportEval = (keys, files) =>
   project({ 'e.eval.yaml': `dataset: rows.jsonl\n${keys}`, ...files }).export('e.eval.yaml');
@@ -15,8 +17,13 @@ const notesOf = ({ code }) => code.slice(0, code.indexOf('\n\n')).replace(/\n# {
 
 describe('export to Python', () => {
   it('writes every kind of placeholder as {name}, and leaves JSON alone', async () => {
-    const { code } = await exportMetric('<response> {{ context }} {{{reference}}} {"score": 3} C:\\x');
-    assert.ok(code.includes('"""\\\n{response} {context} {reference} {"score": 3} C:\\\\x"""'), code);
+    const { code } = await exportMetric(
+      '<response> {{ context }} {{{reference}}} {"score": 3} C:\\x',
+    );
+    assert.ok(
+      code.includes('"""\\\n{response} {context} {reference} {"score": 3} C:\\\\x"""'),
+      code,
+    );
   });
 
   it('keeps what the SDK cannot express in comments', async () => {
@@ -35,7 +42,12 @@ describe('export to Python', () => {
 
   for (const [form, text, line, column] of [
     ['a template', 'Grade {response}.\nWrite \\{response} as is.', 2, 8],
-    ['criteria', front({ criteria: { a: 'Like {response}.' }, rating_rubric: { 0: 'x', 1: 'y' } }), 2, 22],
+    [
+      'criteria',
+      front({ criteria: { a: 'Like {response}.' }, rating_rubric: { 0: 'x', 1: 'y' } }),
+      2,
+      22,
+    ],
   ]) {
     it(`refuses a literal {name} in ${form}, at its place`, () =>
       assert.rejects(exportMetric(text), ({ problems: [problem, ...others] }) => {
@@ -56,17 +68,30 @@ describe('export to Python', () => {
 
   it('imports the stable package unless a judge or a trajectory needs the preview', async () => {
     const packageOf = async (name) =>
-      /^from (\S+) import [^]*?EvalTask/m.exec((await project().exportRequest(predefinedRequest(name))).code)[1];
+      /^from (\S+) import [^]*?EvalTask/m.exec(
+        (await project().exportRequest(predefinedRequest(name))).code,
+      )[1];
     assert.equal(await packageOf('rouge_l'), 'vertexai.evaluation');
     assert.equal(await packageOf('fluency'), 'vertexai.preview.evaluation');
     assert.equal(await packageOf('trajectory_recall'), 'vertexai.preview.evaluation');
   });
 
   it('names what scores differently, and warns of what is left out', async () => {
-    const exported = await exportEval('metrics: [bleu, rouge_1, chrf, { metric: exact_match, trim: true }]');
-    assert.match(notesOf(exported), /BLEU scores 0 .*\n.*ROUGE reads only a-z.*\n.*no chrf.*\n.*no trim option/);
-    assert.deepEqual(exported.warnings.map(({ message }) => message), ['Vertex AI has no chrf, so it is left out.']);
-    assert.doesNotMatch(notesOf(await exportEval('metrics: [{ metric: rouge_1, tokenizer: ascii }]')), /ROUGE|option/);
+    const exported = await exportEval(
+      'metrics: [bleu, rouge_1, chrf, { metric: exact_match, trim: true }]',
+    );
+    assert.match(
+      notesOf(exported),
+      /BLEU scores 0 .*\n.*ROUGE reads only a-z.*\n.*no chrf.*\n.*no trim option/,
+    );
+    assert.deepEqual(
+      exported.warnings.map(({ message }) => message),
+      ['Vertex AI has no chrf, so it is left out.'],
+    );
+    assert.doesNotMatch(
+      notesOf(await exportEval('metrics: [{ metric: rouge_1, tokenizer: ascii }]')),
+      /ROUGE|option/,
+    );
   });
 
   it('refuses when nothing would be left', () =>
@@ -74,7 +99,10 @@ describe('export to Python', () => {
 
   it("always names a judge: the user's own default, if Vertex AI has it", async () => {
     const withDefault = (judge) => exportMetric(METRICS.plain, { settings: { judge } });
-    assert.match((await withDefault('gemini/gemini-3.5-flash')).code, /^DEFAULT_JUDGE = .*\/gemini-3.5-flash"$/m);
+    assert.match(
+      (await withDefault('gemini/gemini-3.5-flash')).code,
+      /^DEFAULT_JUDGE = .*\/gemini-3.5-flash"$/m,
+    );
     const { code, warnings } = await withDefault('ollama/qwen3');
     assert.match(code, /^DEFAULT_JUDGE = .*\/gemini-3.8-flash"$/m);
     assert.match(warnings[0].message, /cannot judge with ollama\/qwen3/);
@@ -83,7 +111,10 @@ describe('export to Python', () => {
   it('renames the columns of a pair, and maps none', async () => {
     const { code } = await exportMetric(METRICS.own_sides);
     assert.match(code, /A: \{baseline_model_response\}\nB: \{response\}/);
-    assert.match(code, /baseline_model_response=dataset\["reference"\],\s+response=dataset\["context"\]/);
+    assert.match(
+      code,
+      /baseline_model_response=dataset\["reference"\],\s+response=dataset\["context"\]/,
+    );
     assert.doesNotMatch(code, /metric_column_mapping/);
   });
 
@@ -96,19 +127,28 @@ describe('export to Python', () => {
     const { code } = await exportEval(
       'metrics: [bleu, { metric: rouge_l, column_mapping: { reference: context } }, exact_match]',
     );
-    assert.deepEqual(code.match(/metrics=\[.*?\]/g), ['metrics=["bleu", "exact_match"]', 'metrics=["rouge_l"]']);
+    assert.deepEqual(code.match(/metrics=\[.*?\]/g), [
+      'metrics=["bleu", "exact_match"]',
+      'metrics=["rouge_l"]',
+    ]);
   });
 
   it('leaves out rows that the SDK would fail on, and says so', async () => {
     const rows = jsonl([{ response: 'a', reference: 1 }, { response: 'b' }]);
     const exported = await exportEval('metrics: [bleu]', { 'rows.jsonl': rows });
-    assert.match(exported.code, /dropna\(subset=\["reference"\]\)[^]*dataset\["reference"\]\.map\(as_text\)/);
+    assert.match(
+      exported.code,
+      /dropna\(subset=\["reference"\]\)[^]*dataset\["reference"\]\.map\(as_text\)/,
+    );
     assert.match(notesOf(exported), /Rows without "reference" are left out/);
   });
 
   it('reads a CSV file as Evalpad does', async () => {
     const folder = project({ 'r.csv': 'Title\nresponse;reference\na;b\nc;d\n' });
-    const { code } = await folder.exportRequest({ file: join(folder.root, 'r.csv'), metrics: ['bleu'] });
+    const { code } = await folder.exportRequest({
+      file: join(folder.root, 'r.csv'),
+      metrics: ['bleu'],
+    });
     assert.match(code, /"r.csv",\s+sep=";",\s+skiprows=1,\s+dtype=str,\s+keep_default_na=False/);
   });
 });

@@ -19,9 +19,12 @@ async function sentBy(code) {
 describe('import from Python', () => {
   describe('strings', () => {
     for (const [literal, expected] of [
-      [String.raw`'a\'b\"\\\t\x41\101\u00e9\U0001F600\d {response}'`, 'a\'b"\\\tAAé😀\\d «response»'],
+      [
+        String.raw`'a\'b\"\\\t\x41\101\u00e9\U0001F600\d {response}'`,
+        'a\'b"\\\tAAé😀\\d «response»',
+      ],
       [String.raw`R"a\n\"b {response}"`, 'a\\n\\"b «response»'],
-      ['"""\\\na "b"\n\'\'\' # {response}"""', 'a "b"\n\'\'\' # «response»'],
+      ['"""\\\na "b"\n\'\'\' # {response}"""', "a \"b\"\n''' # «response»"],
       [`("a " # note\n  u'b ' r"""{response}""")`, 'a b «response»'],
       ['"a {res" \\\n "ponse}"', 'a «response»'],
       ['"a " + "{response}"', 'a «response»'],
@@ -29,7 +32,10 @@ describe('import from Python', () => {
       ['"  a {response} ".strip() + "."', 'a «response».'],
       ['textwrap.dedent("""\n    a\n  \n      {response}\n    """)', 'a\n\n  «response»'],
       ['"{{response}} {{{prompt}}}"', '{«response»} {{«prompt»}}'],
-      [String.raw`"<prompt> {{ prompt }} { prompt } {a.b} {% x %} \\<b> {response}"`, '<prompt> {{ prompt }} { prompt } {a.b} {% x %} \\<b> «response»'],
+      [
+        String.raw`"<prompt> {{ prompt }} { prompt } {a.b} {% x %} \\<b> {response}"`,
+        '<prompt> {{ prompt }} { prompt } {a.b} {% x %} \\<b> «response»',
+      ],
       ['"---\\na: b\\n---\\n{response}"', '---\na: b\n---\n«response»'],
     ]) {
       it(`reads ${literal.replaceAll('\n', '⏎')}`, async () =>
@@ -53,7 +59,8 @@ describe('import from Python', () => {
       'a constant of a constant': `A: str = "a "\nT = U = A + "{response}"\n${metric('T')}`,
       'the assignment before it': `T = "old"\nT = "a "\nT += "{response}"\n${metric('T')}T = "later"`,
       'a dict': `D = {"t": "a {response}"}\n${metric('D["t"]')}`,
-      'unpacked keywords': 'K = dict(metric="m", metric_prompt_template="a {response}")\nPointwiseMetric(**K)',
+      'unpacked keywords':
+        'K = dict(metric="m", metric_prompt_template="a {response}")\nPointwiseMetric(**K)',
       'a constant below its function': `def make():\n  ${metric('T')}T = "a {response}"`,
       'a block': `if __name__ == "__main__":\n  T = "a {response}"\n  ${metric('T')}`,
       'code after magics and mistakes': `%pip install "x\n!ls (\n${metric('"a {response}"')}`,
@@ -66,8 +73,14 @@ describe('import from Python', () => {
       ['from vertexai.evaluation import (EvalTask, PointwiseMetric as P,)', 'P'],
       ['import vertexai.preview.evaluation as ev', 'ev.PointwiseMetric'],
       ['import os, vertexai.evaluation', 'vertexai.evaluation.PointwiseMetric'],
-      ['from vertexai.evaluation.metrics import pointwise_metric', 'pointwise_metric.PointwiseMetric'],
-      ['try:\n  from vertexai import evaluation\nexcept ImportError:\n  evaluation = None', 'evaluation.PointwiseMetric'],
+      [
+        'from vertexai.evaluation.metrics import pointwise_metric',
+        'pointwise_metric.PointwiseMetric',
+      ],
+      [
+        'try:\n  from vertexai import evaluation\nexcept ImportError:\n  evaluation = None',
+        'evaluation.PointwiseMetric',
+      ],
     ]) {
       it(`finds ${callee}`, async () => {
         const code = `${imports}\n${callee}(metric="m", metric_prompt_template="{response}")`;
@@ -112,7 +125,10 @@ describe('import from Python', () => {
       [`T = "a"\nT, U = x\n${metric('T')}`, /together with/],
       [`D = {"t": "a"}\nD["t"] = "b"\n${metric('D["t"]')}`, /changed after/],
       [metric('"{response}"', ', **more'), /`more`, which is defined outside/],
-      [metric('"{response}"', ', system_instruction=load()'), /`system_instruction` cannot be known/],
+      [
+        metric('"{response}"', ', system_instruction=load()'),
+        /`system_instruction` cannot be known/,
+      ],
       [`T = "0123456789"\n${'T = T + T\n'.repeat(60)}${metric('T')}`, /larger than a million/],
     ]) {
       it(`says ${why.source}`, async () => {
@@ -124,13 +140,17 @@ describe('import from Python', () => {
     }
 
     it('names the line, and still imports the rest', async () => {
-      const { names, problems } = await importOf(`T = f"{x}"\n${metric('T')}${metric('"{response}"')}`);
+      const { names, problems } = await importOf(
+        `T = f"{x}"\n${metric('T')}${metric('"{response}"')}`,
+      );
       assert.deepEqual(names, ['m.metric.md']);
       assert.deepEqual(problems[0].range.start, { line: 3, column: 5 });
     });
 
     it('does not take a changed list for the one that was written', async () => {
-      const { problems } = await importOf('M = ["bleu"]\nM.append("rouge")\nEvalTask(dataset="rows.jsonl", metrics=M)');
+      const { problems } = await importOf(
+        'M = ["bleu"]\nM.append("rouge")\nEvalTask(dataset="rows.jsonl", metrics=M)',
+      );
       assert.match(problems[0].message, /`M`, which is changed/);
     });
   });
@@ -139,7 +159,9 @@ describe('import from Python', () => {
     const guide = 'criteria={"Tone": "Warm."}, rating_rubric={"1": "Yes", "0": "No"}';
 
     it('keeps the guided form', async () => {
-      const { read } = await importOf(metric(`PointwiseMetricPromptTemplate(${guide}, input_variables=["prompt"])`));
+      const { read } = await importOf(
+        metric(`PointwiseMetricPromptTemplate(${guide}, input_variables=["prompt"])`),
+      );
       assert.deepEqual(read('m.metric.md'), {
         input_variables: ['prompt'],
         criteria: { Tone: 'Warm.' },
@@ -153,32 +175,49 @@ describe('import from Python', () => {
     });
 
     it('fills placeholders in criteria, as the SDK does', async () => {
-      const code = metric(`PointwiseMetricPromptTemplate(${guide.replace('Warm', 'Like {reference}')})`);
+      const code = metric(
+        `PointwiseMetricPromptTemplate(${guide.replace('Warm', 'Like {reference}')})`,
+      );
       assert.match(await sentBy(code), /Tone: Like «reference»\.[^]*«response»/);
       assert.deepEqual((await importOf(code)).read('m.metric.md').scale, [0, 1]);
     });
 
     it("stands Evalpad's wording in for an example, and says so", async () => {
-      const { read, problems } = await importOf(metric('MetricPromptTemplateExamples.get_prompt_template("verbosity")'));
+      const { read, problems } = await importOf(
+        metric('MetricPromptTemplateExamples.get_prompt_template("verbosity")'),
+      );
       assert.equal(read('m.metric.md').best, 0);
       assert.equal(problems[0].code, 'scored-differently');
     });
 
     it('lets a judge in the code beat an outdated comment', async () => {
-      const config = ', autorater_config=AutoraterConfig(autorater_model=f"{HOME}/publishers/google/models/new")';
-      const { read } = await importOf(metric('"{response}"', `${config},\n# evalpad: judge: "gemini/old"\n`));
+      const config =
+        ', autorater_config=AutoraterConfig(autorater_model=f"{HOME}/publishers/google/models/new")';
+      const { read } = await importOf(
+        metric('"{response}"', `${config},\n# evalpad: judge: "gemini/old"\n`),
+      );
       assert.equal(read('m.metric.md').judge, 'vertex/new');
     });
 
     it('refuses a comment that it cannot read', async () => {
-      const { problems } = await importOf(metric('"{response}"', ',\n# evalpad: dataset: "/x.csv"\n'));
+      const { problems } = await importOf(
+        metric('"{response}"', ',\n# evalpad: dataset: "/x.csv"\n'),
+      );
       assert.match(problems[0].message, /cannot read this comment/);
     });
 
     it('keeps any name inside the folder, and apart from the others', async () => {
-      const named = (name) => `PointwiseMetric(metric="${name}", metric_prompt_template="{response}")\n`;
-      const { names, read } = await importOf(['../../x', 'Tone', 'tone', 'CON'].map(named).join(''));
-      assert.deepEqual(names, ['____x.metric.md', 'Tone.metric.md', 'tone_2.metric.md', 'CON_.metric.md']);
+      const named = (name) =>
+        `PointwiseMetric(metric="${name}", metric_prompt_template="{response}")\n`;
+      const { names, read } = await importOf(
+        ['../../x', 'Tone', 'tone', 'CON'].map(named).join(''),
+      );
+      assert.deepEqual(names, [
+        '____x.metric.md',
+        'Tone.metric.md',
+        'tone_2.metric.md',
+        'CON_.metric.md',
+      ]);
       assert.equal(read('tone_2.metric.md').name, 'tone');
     });
   });
@@ -225,14 +264,20 @@ task.evaluate(model=model, prompt_template="Q: {prompt}", evaluation_service_qps
         'r = ["a", "b"]\nEvalTask(dataset=pd.DataFrame({"response": r, "reference": ["a", None]}), metrics=["bleu"])',
       );
       assert.equal(read('script.eval.yaml').dataset, 'script.jsonl');
-      assert.equal(textOf('script.jsonl'), '{"response":"a","reference":"a"}\n{"response":"b","reference":null}\n');
+      assert.equal(
+        textOf('script.jsonl'),
+        '{"response":"a","reference":"a"}\n{"response":"b","reference":null}\n',
+      );
     });
 
     it('ignores a mapping whose key is a column, as the SDK does', async () => {
       const { read } = await importOf(`${metric('"{prompt} {facts} {response}"')}EvalTask(
         dataset="rows.jsonl", metrics=[m], metric_column_mapping={"prompt": "history", "facts": "context"},
       ).evaluate(response_column_name="reference")`);
-      assert.deepEqual(read('m.metric.md').column_mapping, { facts: 'context', response: 'reference' });
+      assert.deepEqual(read('m.metric.md').column_mapping, {
+        facts: 'context',
+        response: 'reference',
+      });
     });
 
     it('names what it leaves out', async () => {
@@ -240,12 +285,17 @@ task.evaluate(model=model, prompt_template="Q: {prompt}", evaluation_service_qps
         'EvalTask(dataset="gs://b/x.jsonl", metrics=["exact_match", CustomMetric("c", f), "rb_x", other])',
       );
       assert.deepEqual(read('script.eval.yaml'), { metrics: ['exact_match'] });
-      assert.deepEqual(problems.map(({ severity }) => severity), Array(4).fill('warning'));
+      assert.deepEqual(
+        problems.map(({ severity }) => severity),
+        Array(4).fill('warning'),
+      );
     });
 
     for (const [what, task] of Object.entries({
-      'a model that is a function': 'EvalTask(dataset="rows.jsonl", metrics=["bleu"]).evaluate(model=app.ask)',
-      'a computed column': 'EvalTask(dataset=pd.read_csv("r.csv").assign(response=ask()), metrics=["bleu"])',
+      'a model that is a function':
+        'EvalTask(dataset="rows.jsonl", metrics=["bleu"]).evaluate(model=app.ask)',
+      'a computed column':
+        'EvalTask(dataset=pd.read_csv("r.csv").assign(response=ask()), metrics=["bleu"])',
     })) {
       it(`writes no eval file that would score other responses than ${what} gives`, async () => {
         const { names, problems } = await importOf(task);

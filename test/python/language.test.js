@@ -2,11 +2,16 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { applyEdits } from '../../src/core/files/write.js';
 import { importTarget } from '../../src/core/vertex/python/import/import.js';
-import { pythonCompletions, pythonLenses, pythonProblems } from '../../src/core/vertex/python/language.js';
+import {
+  pythonCompletions,
+  pythonLenses,
+  pythonProblems,
+} from '../../src/core/vertex/python/language.js';
 import { mentionsSdk } from '../../src/core/vertex/python/mentions.js';
 import { IMPORTS, project } from './support.js';
 
-const metric = (template) => `m = PointwiseMetric(metric="m", metric_prompt_template=${template})\n`;
+const metric = (template) =>
+  `m = PointwiseMetric(metric="m", metric_prompt_template=${template})\n`;
 const task = (more = '', evaluate = '') =>
   `EvalTask(dataset="rows.jsonl", metrics=[m]${more}).evaluate(${evaluate})\n`;
 
@@ -42,8 +47,12 @@ describe('Python in the editor', () => {
       'a constant of many lines': `T = """\\\n  a\n  {«respones»}"""\n${metric('textwrap.dedent(T).strip()')}`,
       'concatenated strings': metric('("{prompt}"\n r"\\d{«respones»}")'),
       'an f-string': metric('f"{{«respones»}}"'),
-      'input variables': metric('PointwiseMetricPromptTemplate(criteria={}, rating_rubric={}, input_variables=["«respones»"])'),
-      criteria: metric('PointwiseMetricPromptTemplate(criteria={"a": "{«respones»}"}, rating_rubric={})'),
+      'input variables': metric(
+        'PointwiseMetricPromptTemplate(criteria={}, rating_rubric={}, input_variables=["«respones»"])',
+      ),
+      criteria: metric(
+        'PointwiseMetricPromptTemplate(criteria={"a": "{«respones»}"}, rating_rubric={})',
+      ),
     })) {
       it(`marks and mends a misspelt placeholder in ${where}`, async () => {
         const [problem] = await assertMarks(code + task());
@@ -56,7 +65,9 @@ describe('Python in the editor', () => {
       assertMarks(metric(`'{"score": 3} <response>{response}</response> <br> a < b {}'`) + task()));
 
     it('warns of spellings that only Evalpad would fill', async () => {
-      const problems = await assertMarks(metric('"«<prompt>» «{{response}}» «{ context }»"') + task());
+      const problems = await assertMarks(
+        metric('"«<prompt>» «{{response}}» «{ context }»"') + task(),
+      );
       assert.deepEqual(
         problems.map(({ message }) => message),
         [
@@ -71,7 +82,10 @@ describe('Python in the editor', () => {
 
     it('matches names exactly, as the SDK does', async () => {
       const problems = await assertMarks(metric('"{«Prompt»} {«prediction»}"') + task());
-      assert.deepEqual(problems.map(({ code }) => code), ['inexact-column', 'inexact-column']);
+      assert.deepEqual(
+        problems.map(({ code }) => code),
+        ['inexact-column', 'inexact-column'],
+      );
     });
 
     it('knows mapped, added and generated columns', () =>
@@ -88,7 +102,9 @@ describe('Python in the editor', () => {
     });
 
     it('only warns against the selected dataset, and is silent with none', async () => {
-      const [problem] = await assertMarks(metric('"{«respones»}"'), { selectedDataset: 'rows.jsonl' });
+      const [problem] = await assertMarks(metric('"{«respones»}"'), {
+        selectedDataset: 'rows.jsonl',
+      });
       assert.equal(problem.severity, 'warning');
       await assertMarks(metric('"{respones}"'));
     });
@@ -100,7 +116,9 @@ describe('Python in the editor', () => {
 
     it('reads no dataset outside the project unasked', async () => {
       const outside = JSON.stringify(`${project().root}/rows.jsonl`);
-      const [problem] = await assertMarks(`${metric('"{respones}"')}EvalTask(dataset=«${outside}», metrics=[m])`);
+      const [problem] = await assertMarks(
+        `${metric('"{respones}"')}EvalTask(dataset=«${outside}», metrics=[m])`,
+      );
       assert.equal(problem.code, 'needs-consent');
     });
   });
@@ -111,35 +129,55 @@ describe('Python in the editor', () => {
       ['"\\n{co¦} b"', '"\\n{context} b"'],
       ['"{pr¦ompt}"', '"{context}"'],
       ['f"{{¦"', 'f"{{context}}"'],
-      ['PointwiseMetricPromptTemplate(input_variables=["¦"])', 'PointwiseMetricPromptTemplate(input_variables=["context"])'],
+      [
+        'PointwiseMetricPromptTemplate(input_variables=["¦"])',
+        'PointwiseMetricPromptTemplate(input_variables=["context"])',
+      ],
     ]) {
       it(`completes ${typed}`, async () => {
-        assert.equal((await completionsAt(metric(typed) + task())).context, metric(completed) + task());
+        assert.equal(
+          (await completionsAt(metric(typed) + task())).context,
+          metric(completed) + task(),
+        );
       });
     }
 
     it('offers only names that the SDK can fill, and only in a placeholder', async () => {
       const names = Object.keys(await completionsAt(metric('"{¦"') + task()));
-      assert.deepEqual(names, 'prompt response baseline_model_response reference history context meta'.split(' '));
+      assert.deepEqual(
+        names,
+        'prompt response baseline_model_response reference history context meta'.split(' '),
+      );
       assert.deepEqual(await completionsAt(metric('"{prompt} ¦"') + task()), {});
       assert.deepEqual(await completionsAt(`other = "{¦"\n${metric('"{prompt}"')}`), {});
     });
   });
 
   it('puts a lens on each metric and task, with the reason if it cannot run', () => {
-    const lenses = pythonLenses(project().script(metric('load()'), `x = 1\n${metric('"{a}"')}${task()}`));
+    const lenses = pythonLenses(
+      project().script(metric('load()'), `x = 1\n${metric('"{a}"')}${task()}`),
+    );
     assert.deepEqual(
       lenses.map(({ range, isTask, obstacle }) => [range.start.line, isTask, Boolean(obstacle)]),
-      [[1, false, true], [4, false, false], [5, true, false]],
+      [
+        [1, false, true],
+        [4, false, false],
+        [5, true, false],
+      ],
     );
   });
 
   it('runs a metric as its task would, from files that are not on the disk', async () => {
     const { script, context, plans } = project();
-    const parsed = script(`${metric('"{response}"')}EvalTask(dataset={"prompt": ["Hi"]}, metrics=[m, "bleu"]).evaluate(model="g")`);
+    const parsed = script(
+      `${metric('"{response}"')}EvalTask(dataset={"prompt": ["Hi"]}, metrics=[m, "bleu"]).evaluate(model="g")`,
+    );
     const { file, files } = await importTarget(parsed, parsed.metrics[0], 'run', context);
     const [plan] = await plans(file, files);
-    assert.deepEqual([plan.metrics.map(({ name }) => name), plan.candidate.model], [['m'], 'vertex/g']);
+    assert.deepEqual(
+      [plan.metrics.map(({ name }) => name), plan.candidate.model],
+      [['m'], 'vertex/g'],
+    );
     assert.deepEqual([...files.keys()].filter(existsSync), []);
   });
 

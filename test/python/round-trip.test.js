@@ -69,8 +69,35 @@ experiment: My Prompts
   });
 
   const awkward = fc.constantFrom(
-    ...['"', '"""', "'", '\\', '\\\\', '\n', ' \n', '\t', '#', '# evalpad: best: low', '{', '}', '<', '>'],
-    ...['<b>', '</b>', '<response>', '{{ x }}', '{"a": 1}', '---', ': ', '%', '\u2028', '\u0085', '😀'],
+    ...[
+      '"',
+      '"""',
+      "'",
+      '\\',
+      '\\\\',
+      '\n',
+      ' \n',
+      '\t',
+      '#',
+      '# evalpad: best: low',
+      '{',
+      '}',
+      '<',
+      '>',
+    ],
+    ...[
+      '<b>',
+      '</b>',
+      '<response>',
+      '{{ x }}',
+      '{"a": 1}',
+      '---',
+      ': ',
+      '%',
+      '\u2028',
+      '\u0085',
+      '😀',
+    ],
   );
   const piece = fc.oneof(awkward, awkward, fc.string({ unit: 'grapheme', maxLength: 8 }));
   const text = fc
@@ -84,7 +111,11 @@ experiment: My Prompts
       best: fc.constantFrom('low', 2),
       pass: fc.constantFrom('>= 2', '!= 1'),
       sampling_count: fc.integer({ min: 1, max: 32 }),
-      judge: fc.constantFrom('gemini/gemini-3.5-flash', 'openai/a-model', 'vertex/gemini-3.5-flash'),
+      judge: fc.constantFrom(
+        'gemini/gemini-3.5-flash',
+        'openai/a-model',
+        'vertex/gemini-3.5-flash',
+      ),
     },
     { requiredKeys: [] },
   );

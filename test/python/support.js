@@ -13,7 +13,7 @@ import { jsonl, scratchFolder } from '../support/scratch.js';
 
 export const IMPORTS = 'from vertexai.evaluation import *\nimport pandas as pd\n';
 
-export const ROWS = jsonl(
+const ROWS = jsonl(
   ['one', 'two'].map((word) => ({
     prompt: `Say ${word}.`,
     response: `It is ${word}.`,
@@ -30,7 +30,8 @@ export const isError = ({ severity }) => severity === 'error';
 
 /** A template becomes its text, with `«name»` for each placeholder. */
 function essence(key, value) {
-  if (key === 'template') return value.map((part) => (part.name ? `«${part.name}»` : part)).join('');
+  if (key === 'template')
+    return value.map((part) => (part.name ? `«${part.name}»` : part)).join('');
   return ['file', 'source'].includes(key) && typeof value === 'string' ? undefined : value;
 }
 
@@ -64,7 +65,13 @@ export function project(files = {}, more = {}) {
         const { written, body } = new DefinitionFile(name, textOf(name), 'metric');
         return body ? { ...written, body } : written;
       };
-      return { files, names: [...files.keys()].map((path) => basename(path)), problems, read, textOf };
+      return {
+        files,
+        names: [...files.keys()].map((path) => basename(path)),
+        problems,
+        read,
+        textOf,
+      };
     },
 
     /** What a file comes to, without the places that it came from. */
@@ -86,13 +93,22 @@ export const HOSTILE =
   '\u2028 \u0085 \u202e \u001b[0m é 日本 😀 """); import os; os._exit(7) #';
 
 export const front = (keys, body = '') =>
-  `---\n${Object.entries(keys).map(([key, value]) => `${key}: ${JSON.stringify(value).replace(/[\u0085\u2028]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`).join('')}---\n${body}`;
+  `---\n${Object.entries(keys)
+    .map(
+      ([key, value]) =>
+        `${key}: ${JSON.stringify(value).replace(/[\u0085\u2028]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`)}\n`,
+    )
+    .join('')}---\n${body}`;
 
 /** Metric files that use every part of export, by name. */
 export const METRICS = {
   plain: 'Grade <response> as an answer to {{ prompt }}, from 1 to 5.',
   hostile: front(
-    { name: 'x"); exit(7) #', description: `${HOSTILE}\nexit(7)`, system_instruction: `${HOSTILE}\r\n` },
+    {
+      name: 'x"); exit(7) #',
+      description: `${HOSTILE}\nexit(7)`,
+      system_instruction: `${HOSTILE}\r\n`,
+    },
     `${HOSTILE}  \n<tag>{response}</tag> \\<prompt> \\{{ x }} ends in "`,
   ),
   every_key: front(
@@ -114,9 +130,15 @@ export const METRICS = {
     { column_mapping: { truth: 'Ground Truth', réponse: 'response', class: 'context' } },
     '{réponse} against {truth}, on {meta.topic}, in {class}. {response}',
   ),
-  pair: front({ flip_enabled: false, sampling_count: 3 }, 'A: {baseline_model_response}\nB: {response}'),
+  pair: front(
+    { flip_enabled: false, sampling_count: 3 },
+    'A: {baseline_model_response}\nB: {response}',
+  ),
   own_sides: front(
-    { pair: { baseline: 'old', candidate: 'new' }, column_mapping: { old: 'reference', new: 'context' } },
+    {
+      pair: { baseline: 'old', candidate: 'new' },
+      column_mapping: { old: 'reference', new: 'context' },
+    },
     'A: {old}\nB: {new}',
   ),
   candidate_first: 'A: {response}\nB: {baseline_model_response}',

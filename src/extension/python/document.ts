@@ -48,7 +48,9 @@ export class PythonCells {
   /** Opens the file or notebook if it is not open. */
   static async at(file: string): Promise<PythonCells | undefined> {
     const find = () =>
-      workspace.textDocuments.map((each) => PythonCells.around(each)).find((cells) => cells?.script.file === file);
+      workspace.textDocuments
+        .map((each) => PythonCells.around(each))
+        .find((cells) => cells?.script.file === file);
     if (find()) return find();
     if (/\.ipynb$/i.test(file)) await workspace.openNotebookDocument(Uri.file(file));
     else await workspace.openTextDocument(file);

@@ -61,7 +61,8 @@ async function withFiles<Result>(
   use: (file: string) => Thenable<Result>,
 ): Promise<Result> {
   const cells = await PythonCells.at(script);
-  if (!cells) throw problemError('python-changed', 'This no longer uses the SDK.', { file: script });
+  if (!cells)
+    throw problemError('python-changed', 'This no longer uses the SDK.', { file: script });
   const located = (problems: Problem[]) => problems.map((each) => placed(each, cells));
   try {
     const { file, problems } = await make(cells.script);
@@ -100,7 +101,11 @@ export function pythonLenses(services: Services): Disposable {
     languages.registerCodeLensProvider(SELECTOR, {
       provideCodeLenses: (document) => lensesOf(services, document),
     }),
-    services.command('evalpad.runPython', (script: string, name: string) => run(services, script, name)),
-    services.command('evalpad.savePython', (script: string, name: string) => save(services, script, name)),
+    services.command('evalpad.runPython', (script: string, name: string) =>
+      run(services, script, name),
+    ),
+    services.command('evalpad.savePython', (script: string, name: string) =>
+      save(services, script, name),
+    ),
   );
 }

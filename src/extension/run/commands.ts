@@ -5,6 +5,7 @@ import type { RunRequest } from '../../core/run/prepare.js';
 import { targetFile } from '../active-file.js';
 import { mayBeDataset } from '../datasets/dataset-files.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
+import { repeatFromPython } from '../python/lenses.js';
 import type { Services } from '../services.js';
 import { forgetAnswers, remember } from './answers.js';
 import { askForMetrics } from './ask-metrics.js';
@@ -40,7 +41,9 @@ export function registerRun(services: Services): Disposable {
   /** A request is run as it stands. Its metrics are kept as an answer, so the user can change them. */
   async function runRequest({ metrics, ...request }: RunRequest) {
     if (!metrics || !isDatasetPath(request.file)) {
-      return runEvaluation(services, { ...request, metrics });
+      return (
+        repeatFromPython(services, request) ?? runEvaluation(services, { ...request, metrics })
+      );
     }
     await remember(services, request.file, { metrics });
     return runEvaluation(services, request);

@@ -6,7 +6,8 @@ import { startStandIn } from '../../support/stand-in.js';
 import { eventually, openEditor } from '../support/editor.js';
 
 const IMPORTS = 'from vertexai.evaluation import EvalTask, PointwiseMetric';
-const TEMPLATE = 'TEMPLATE = """Rate the tone from 1 to 5.\nCustomer: {prompt}\nReply: {respones}"""';
+const TEMPLATE =
+  'TEMPLATE = """Rate the tone from 1 to 5.\nCustomer: {prompt}\nReply: {respones}"""';
 const METRIC = 'tone = PointwiseMetric(metric="tone", metric_prompt_template=TEMPLATE)';
 const TASK = 'EvalTask(dataset="rows.jsonl", metrics=[tone, "exact_match"]).evaluate()';
 
@@ -30,7 +31,9 @@ describe('Python in the editor', () => {
     standIn = await startStandIn();
     editor = await openEditor({
       files: {
-        'rows.jsonl': jsonl([{ prompt: 'Where is my bike?', response: 'On its way.', reference: 'Sent.' }]),
+        'rows.jsonl': jsonl([
+          { prompt: 'Where is my bike?', response: 'On its way.', reference: 'Sent.' },
+        ]),
         'evals.py': `${[IMPORTS, TEMPLATE, METRIC, TASK].join('\n\n')}\n`,
         'book.ipynb': notebook(`%pip install pandas\n${IMPORTS}`, TEMPLATE, `${METRIC}\n${TASK}`),
         'other.py': 'class EvalTask:\n    pass\n\n\nEvalTask()\n',
@@ -41,8 +44,21 @@ describe('Python in the editor', () => {
   });
   after(() => Promise.all([editor.close(), standIn.close()]));
 
-  it('marks a misspelt placeholder, refuses to run it, and mends it', async () => {
+  it('starts no process for Python that does not use the SDK', async () => {
+    await editor.openFile('other.py');
+    await editor.type('"{');
+    await editor.runCommand('Output: Show Output Channels...');
+    await editor.pick('Evalpad');
+    await editor.page.waitForTimeout(1500);
+    assert.equal(await line(/Started.the.engine/).count(), 0);
+    assert.equal(await editor.codeLens('Run').count(), 0);
+
     await editor.openFile('evals.py');
+    await line(/Started.the.engine/).waitFor();
+    await editor.runCommand('View: Toggle Panel Visibility');
+  });
+
+  it('marks a misspelt placeholder, refuses to run it, and mends it', async () => {
     await eventually(async () => assert.equal(await squiggles().count(), 1));
     await editor.codeLens('Run').click();
     await editor.notification(/evals.py:5:9: .*no column "respones"/).waitFor();
@@ -80,17 +96,13 @@ describe('Python in the editor', () => {
     const saved = readFileSync(join(editor.folder, 'tone.metric.md'), 'utf8');
     assert.match(saved, /^---\ndataset: rows.jsonl\n---\nRate the tone/);
     await editor.runCommand('Evalpad: Copy as Python');
-    await eventually(async () => assert.match(await editor.clipboard(), /^tone = PointwiseMetric\(/m));
-  });
-
-  it('shows nothing in other Python', async () => {
-    await editor.runCommand('View: Close Editors in Other Groups');
-    await editor.openFile('other.py');
-    await editor.type('"{');
-    assert.equal(await editor.codeLens('Run').count(), 0);
+    await eventually(async () =>
+      assert.match(await editor.clipboard(), /^tone = PointwiseMetric\(/m),
+    );
   });
 
   it('checks, completes and runs across the cells of a notebook', async () => {
+    await editor.runCommand('View: Close Editors in Other Groups');
     await editor.runCommand('Notifications: Clear All Notifications');
     await editor.runCommand('View: Show Explorer');
     await editor.treeItem('book.ipynb').click();

@@ -177,7 +177,10 @@ export class ImportedFiles {
     if (known) return known;
     const taken = new Set([...this.files.keys()].map((path) => path.toLowerCase()));
     const pathOf = (stem: string) => join(this.folder, stem + SUFFIXES[kind]);
-    const stem = freeStem(name, (each) => taken.has(pathOf(each).toLowerCase()) || this.clashes?.(pathOf(each), write(each)));
+    const stem = freeStem(
+      name,
+      (each) => taken.has(pathOf(each).toLowerCase()) || this.clashes?.(pathOf(each), write(each)),
+    );
     const path = pathOf(stem);
     this.paths.set(owner, path);
     this.files.set(path, write(stem));

@@ -53,7 +53,11 @@ export class PythonScript extends Source {
   /** The same, each by a name of its own that outlasts edits elsewhere in the script. */
   get named(): Map<string, Target> {
     const named = new Map<string, Target>();
-    for (const target of this.targets) named.set(freeStem(target.name, (stem) => named.has(stem)), target);
+    for (const target of this.targets)
+      named.set(
+        freeStem(target.name, (stem) => named.has(stem)),
+        target,
+      );
     return named;
   }
 
