@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { datasetExtension, isBinaryDataset } from '../core/dataset/kinds.js';
+import { readCurrent } from '../core/files/project-files.js';
 import { sourceOf } from '../core/run/context.js';
 import { spellingOf } from '../core/template/tokens.js';
 import type { EngineContext } from './context.js';
@@ -19,10 +20,18 @@ export const datasetsService = (context: EngineContext) => ({
     for (const path of paths) {
       const size = (await stat(path).catch(() => undefined))?.size;
       if (size === undefined) continue;
-      const isQuick = size <= QUICK_READ_BYTES && !isBinaryDataset(path);
-      const source = isQuick && sourceOf(path, await context.workspace(path));
-      const rowCount = source ? (await context.scans.complete(source)).rowCount : undefined;
-      if (rowCount !== 0 || datasetExtension(path) !== '.json') listed.push({ path, rowCount });
+      if (size > QUICK_READ_BYTES || isBinaryDataset(path)) {
+        listed.push({ path });
+        continue;
+      }
+      const workspace = await context.workspace(path);
+      const { rowCount } = await context.scans.complete(sourceOf(path, workspace));
+      // Any JSON object reads as one row, and most are settings.
+      const isData =
+        datasetExtension(path) !== '.json' ||
+        rowCount > 1 ||
+        (rowCount === 1 && /^\s*\[/.test(await readCurrent(path, workspace)));
+      if (isData) listed.push({ path, rowCount });
     }
     return listed;
   },

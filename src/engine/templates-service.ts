@@ -1,9 +1,12 @@
 import { predefinedText } from '../catalog/catalog.js';
-import { DefinitionFile } from '../core/files/definition-file.js';
+import { checkEvaluation } from '../core/files/check.js';
 import { describeMetrics, type MetricChoice } from '../core/files/fit.js';
 import { fileKind } from '../core/files/kinds.js';
+import { loadEvaluation } from '../core/files/load.js';
 import { readCurrent } from '../core/files/project-files.js';
 import { sourceOf } from '../core/run/context.js';
+import { isJudged } from '../core/run/plan.js';
+import { templateText as spelledOut } from '../core/template/analyse.js';
 import type { EngineContext } from './context.js';
 import { referenceTo } from './eval-file.js';
 
@@ -37,7 +40,11 @@ export function templatesService(context: EngineContext) {
       if (!text || (file && fileKind(file) !== 'metric') || fileKind(target.path) === 'eval') {
         return file ? referenceTo(file, target.path) : name;
       }
-      return (!target.isAtStart && new DefinitionFile('', text, 'metric').body) || text;
+      if (target.isAtStart) return text;
+      const request = { file: 'none.jsonl', metrics: [file ?? name] };
+      const evaluation = await loadEvaluation(request, await context.workspace(target.path));
+      const [metric] = checkEvaluation(evaluation, undefined).plans[0]?.metrics ?? [];
+      return metric && isJudged(metric) ? spelledOut(metric.template) : text;
     },
   };
 }

@@ -176,6 +176,25 @@ describe('Run Evaluation', () => {
     assert.equal(user.asked.length, 2);
   });
 
+  it('inserts a template in the form that suits the place', async () => {
+    const file = project({
+      'a.metric.md': '',
+      'b.metric.md': 'Be kind. ',
+      'c.eval.yaml': 'metrics:\n  - ',
+    });
+    async function inserted(name) {
+      const editor = await vscode.window.showTextDocument(file(name));
+      const end = editor.document.positionAt(Infinity);
+      editor.selection = new vscode.Selection(end, end);
+      await executeCommand('evalpad.insertTemplate', { name: 'coherence' });
+      return editor.document.getText();
+    }
+    const predefined = new URL('../../../src/catalog/metrics/coherence.metric.md', import.meta.url);
+    assert.equal(await inserted('a.metric.md'), readFileSync(predefined, 'utf8'));
+    assert.match(await inserted('b.metric.md'), /^Be kind\. \w[^]*\{prompt\}[^]*\{response\}/);
+    assert.equal(await inserted('c.eval.yaml'), 'metrics:\n  - coherence');
+  });
+
   it('makes a metric of the selected text', async () => {
     const file = project({ 'judge.py': 'PROMPT = """\n  Rate {response}\n"""\n' });
     const editor = await vscode.window.showTextDocument(file('judge.py'));
