@@ -13,8 +13,9 @@ import {
 } from '../core/calibration/wording.js';
 import { formatProblem, type Problem } from '../core/problem.js';
 import { counted } from '../core/report/format.js';
+import { table } from '../core/report/terminal-text.js';
 import type { CalibrateFlags } from './calibrate-command.js';
-import { print, printJson, printNote, printProblems, table } from './terminal.js';
+import { print, printJson, printNote, printProblems } from './terminal.js';
 
 const MOST_WARNINGS = 20;
 

@@ -3,6 +3,7 @@
 import { connect } from './channel.js';
 import { EngineContext } from './context.js';
 import type { Host } from './host.js';
+import { calibrationService } from './calibration-service.js';
 import { customizeService } from './customize-service.js';
 import { datasetsService } from './datasets-service.js';
 import { inlineService } from './inline-service.js';
@@ -16,6 +17,7 @@ import { testingService } from './testing-service.js';
 
 const services = (context: EngineContext) => ({
   ...resultsService(context),
+  ...calibrationService(context),
   ...datasetsService(context),
   ...inlineService(context),
   ...modelsService(context),

@@ -8,6 +8,7 @@ import {
   type TextDocument,
 } from 'vscode';
 import { fileKind } from '../core/files/kinds.js';
+import { agreementCommand, onLabelsChange } from './calibration/agreement-lens.js';
 import { DATASET_GLOB, mayBeDataset } from './datasets/dataset-files.js';
 import type { Services } from './services.js';
 
@@ -21,10 +22,12 @@ const lensAt = (line: number, title: string, command: string, ...args: unknown[]
   new CodeLens(new Range(line - 1, 0, line - 1, 0), { title, command, arguments: args });
 
 /** The latest run's figures. Whatever else is known of a metric can stand beside them. */
-async function summaryLenses({ engine, workspaces }: Services, path: string): Promise<CodeLens[]> {
+async function summaryLenses(services: Services, path: string): Promise<CodeLens[]> {
+  const { engine, workspaces } = services;
   if (!workspaces.hasStore(path)) return [];
   const { root } = workspaces.of(path);
-  return (await engine.fileSummaries(path)).map(({ line, text, isStale, runIds }) =>
+  const summaries = await engine.fileSummaries(path);
+  const lenses = summaries.map(({ line, text, isStale, runIds }) =>
     lensAt(
       line,
       isStale ? `$(history)\u00a0Stale: ${text}` : `$(graph)\u00a0${text}`,
@@ -33,6 +36,9 @@ async function summaryLenses({ engine, workspaces }: Services, path: string): Pr
       runIds,
     ),
   );
+  if (fileKind(path) !== 'metric' || !summaries[0]) return lenses;
+  const agreement = await agreementCommand(services, path, { root, runIds: summaries[0].runIds });
+  return agreement ? [...lenses, new CodeLens(lenses[0]!.range, agreement)] : lenses;
 }
 
 async function lensesOf(services: Services, { uri }: TextDocument): Promise<CodeLens[]> {
@@ -62,6 +68,7 @@ export function registerLenses(services: Services): Disposable {
         provideCodeLenses: (document) => lensesOf(services, document),
       },
     ),
+    onLabelsChange(() => changed.fire()),
     services.workspaces.onDidChange(() => changed.fire()),
     services.runChanges.event(({ runs }) => {
       // The editor waits for a pause before it asks, so news of every step would only delay it.

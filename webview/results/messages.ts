@@ -11,8 +11,9 @@ import type {
   RunSource,
 } from '../../src/core/results/types.js';
 import type { RowRequest } from '../../src/core/run/requests.js';
+import type { CalibrationHost } from '../calibration/messages.js';
 
-export type TabName = 'rows' | 'compare' | 'setup';
+export type TabName = 'rows' | 'compare' | 'calibrate' | 'setup';
 
 export interface Shown {
   /** It is saved with the page, so that a reload can open the same runs. */
@@ -25,7 +26,7 @@ export interface Shown {
   wait?: Wait;
 }
 
-export interface ResultsHost {
+export interface ResultsHost extends CalibrationHost {
   shown(): Promise<Shown>;
   page(query: RowQuery, start: number, count: number): Promise<RowPage>;
   detail(position: number): Promise<RowDetail>;

@@ -2,6 +2,7 @@ import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../src/core/problem.js';
 import type { Sides } from '../../src/core/results/paired-scores.js';
 import type { RowQuery, RunSource } from '../../src/core/results/types.js';
+import type { CalibrationPlace } from '../calibration/messages.js';
 import { connectToHost, savedState, saveState } from '../shared/bridge.js';
 import type { ResultsHost, ResultsPage, Shown, TabName } from './messages.js';
 
@@ -19,6 +20,7 @@ interface Place {
   opened?: number;
   sides?: Sides;
   movedMetric?: string;
+  calibration?: CalibrationPlace;
   summaryHidden?: boolean;
   diffHidden?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { FunctionComponent } from 'preact';
 import type { Overview } from '../../src/core/results/types.js';
+import { CalibrateTab, judgeMetricsOf } from '../calibration/calibrate-tab.js';
 import { CompareTab } from './compare/compare-tab.js';
 import type { TabName } from './messages.js';
 import { RowsTab } from './rows/rows-tab.js';
@@ -17,6 +18,12 @@ interface Tab {
 const TABS: Tab[] = [
   { name: 'rows', title: 'Results', Body: RowsTab },
   { name: 'compare', title: 'Compare', Body: CompareTab, applies: ({ runs }) => runs.length > 1 },
+  {
+    name: 'calibrate',
+    title: 'Calibrate',
+    Body: CalibrateTab,
+    applies: (overview) => judgeMetricsOf(overview).length > 0,
+  },
   { name: 'setup', title: 'Setup', Body: SetupTab },
 ];
 

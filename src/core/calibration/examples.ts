@@ -4,14 +4,12 @@ import { showsBaselineFirst } from '../judge/request.js';
 import type { JudgeMetric } from '../run/plan.js';
 import type { Values } from '../scoring/types.js';
 import type { Label } from '../stats/agreement.js';
-import { fillTemplate } from '../template/fill.js';
-import { partsOf } from './judged-text.js';
+import { partsOf, textOf } from './judged-text.js';
 import { labelText } from './label.js';
 
 /** A shorter text, such as "Yes", may be in an example by chance, so it counts only in tags. */
 const DISTINCTIVE_LENGTH = 20;
 
-const textOf = (name: string, values: Values) => fillTemplate([{ name }], values).text;
 const squeezed = (text: string) => text.normalize().replace(/\s+/g, ' ').trim();
 
 export const examplesIn = (metricText: string): string[] =>

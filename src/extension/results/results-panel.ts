@@ -10,6 +10,7 @@ import type { Wait } from '../../core/models/types.js';
 import { fileName, groupTitle } from '../../core/results/run-facts.js';
 import type { RunSource } from '../../core/results/types.js';
 import type { RunManifest } from '../../core/store/manifest.js';
+import { calibrationHost } from '../calibration/calibration-host.js';
 import { loadPage } from '../panels/page.js';
 import type { RunsChange, Services } from '../services.js';
 import { openWholeText } from './whole-text.js';
@@ -105,6 +106,7 @@ export class ResultsPanel {
       async (...args: Args) =>
         void (await act(...args).then(undefined, showProblems));
     return {
+      ...calibrationHost(this.services, () => this.source),
       shown: () => this.shown(),
       page: (query, start, count) => engine.resultsPage(this.source, query, start, count),
       detail: (position) => engine.resultDetail(this.source, position),

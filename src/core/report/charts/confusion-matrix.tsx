@@ -3,7 +3,12 @@ import { formatCount } from '../format.js';
 import { Mark, percent, type ChartProps } from './mark.js';
 
 /** Each cell is shaded by its share of the row, so that a rare class is as legible as a common one. */
-export function ConfusionMatrix({ labels, matrix, ...chart }: ChartProps & Confusion) {
+export function ConfusionMatrix({
+  labels,
+  matrix,
+  corner,
+  ...chart
+}: ChartProps & Confusion & { corner?: string }) {
   const heading = (label: string, scope: 'row' | 'col') => (
     <th scope={scope} title={label}>
       {label}
@@ -36,7 +41,7 @@ export function ConfusionMatrix({ labels, matrix, ...chart }: ChartProps & Confu
       <table aria-label={`Confusion matrix of ${chart.metric.name}`}>
         <thead>
           <tr>
-            <td class="corner">reference ↓ predicted →</td>
+            <td class="corner">{corner ?? 'reference ↓ predicted →'}</td>
             {labels.map((label) => heading(label, 'col'))}
           </tr>
         </thead>

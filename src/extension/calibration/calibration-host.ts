@@ -1,0 +1,54 @@
+import { window, workspace, WorkspaceEdit, Range } from 'vscode';
+import type { CalibrationHost } from '../../../webview/calibration/messages.js';
+import type { Subject } from '../../core/calibration/types.js';
+import { problemError, type TextEdit } from '../../core/problem.js';
+import type { RunSource } from '../../core/results/types.js';
+import type { Services } from '../services.js';
+import { chooseLabelColumn, labelColumns } from './label-columns.js';
+
+/** An edit that can be undone. It is saved, unless that would save the user's other edits too. */
+async function applyEdits(file: string, edits: TextEdit[]): Promise<void> {
+  const document = await workspace.openTextDocument(file);
+  const wasDirty = document.isDirty;
+  const edit = new WorkspaceEdit();
+  for (const { range, text } of edits) {
+    const { start, end } = range;
+    const place = new Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
+    edit.replace(document.uri, place, text);
+  }
+  if (!(await workspace.applyEdit(edit))) {
+    throw problemError('edit-refused', 'The example could not be added.', { file });
+  }
+  if (!wasDirty) await document.save();
+}
+
+/** The host's end of the Calibrate tab. */
+export function calibrationHost(services: Services, source: () => RunSource): CalibrationHost {
+  const { engine, context, showProblems } = services;
+  const subject = (metric: string): Subject => ({
+    ...source(),
+    metric,
+    column: labelColumns(context, source().root).get(metric),
+  });
+  // Each example is written against the file as the one before left it.
+  let adding = Promise.resolve();
+  async function addExample(metric: string, id: string): Promise<void> {
+    const { file, edits } = await engine.exampleEdits(subject(metric), id);
+    if (edits.length === 0) return;
+    await applyEdits(file, edits);
+    window.setStatusBarMessage(`Added an example to ${workspace.asRelativePath(file)}`, 5000);
+  }
+  return {
+    calibration: (metric) => engine.calibrationSummary(subject(metric)),
+    chooseLabelColumn: (metric, column) =>
+      chooseLabelColumn(context, source().root, metric, column),
+    calibrationRows: (metric, cell, count) =>
+      engine.calibrationRows(subject(metric), cell ?? undefined, count),
+    compareJudges: (metric, group) => engine.calibrationComparison(subject(metric), group),
+    labellingTurn: (metric, id, next) =>
+      engine.labellingTurn(subject(metric), id ?? undefined, next),
+    saveLabel: (metric, id, label) => engine.saveLabel(subject(metric), id, label),
+    addExample: (metric, id) =>
+      (adding = adding.then(() => addExample(metric, id)).catch(showProblems)),
+  };
+}
