@@ -65,7 +65,7 @@ function Stopped({ runs }: { runs: RunManifest[] }) {
             {problems.map((problem) => (
               <p class="text">{formatProblem(problem, fileName)}</p>
             ))}
-            <p class="muted">What it finished is kept. Resuming sends only what is missing.</p>
+            <p class="muted">Resuming sends only what is missing.</p>
           </div>
           <Button onClick={host.runAgain}>Resume</Button>
         </div>
