@@ -46,9 +46,12 @@ export async function openEditor(options = {}) {
   };
   const editor = new Workbench({ page, folder, close });
   open.add(editor);
-  await page.goto(server.url(windowOn(folder, roots), file && { openFile: join(folder, file) }));
+  const target = windowOn(folder, roots);
+  await page.goto(server.url(target, file && { openFile: join(folder, file) }));
   await editor.ready();
   if (file) await editor.activeFile(file);
+  // While the address names a file, a reload opens that file and restores no other tab.
+  await page.evaluate((url) => history.replaceState(null, '', url), server.url(target));
   return editor;
 }
 
