@@ -13,7 +13,7 @@ export interface DatasetFile {
   path: string;
   profile: DatasetProfile;
   /** Of a CSV file: what separates cells, the lines above the header, and spaces after separators. */
-  layout?: { sep?: string; skiprows?: number; skipinitialspace?: boolean; encoding?: string };
+  layout?: { sep?: string; skiprows?: number; skipinitialspace?: boolean };
 }
 
 const isText = (column: Column | undefined) => column?.types.every((type) => type === 'text');

@@ -20,20 +20,23 @@ export function segmentsOf(text: string, nameOf = (variable: string) => variable
 const read = (text: string) => readTemplate(text, new Scope(undefined));
 
 /** Escapes what only Evalpad would take for a placeholder, but leaves `<tag>…</tag>` as it is. */
-function escaped(text: string, whole: string): string {
-  return read(text).reduceRight((rest, { form, name, wellFormed, reading, start }) => {
-    const isTag = form === 'angles' && whole.includes(`</${name.replace(/^\//, '')}>`);
-    const isText = reading !== 'escaped' && (isTag || (!wellFormed && reading === 'text'));
-    return isText ? rest : `${rest.slice(0, start)}\\${rest.slice(start)}`;
-  }, text);
+function escaped(text: string, closed: Set<string>): string {
+  const starts = read(text)
+    .filter(({ form, name, wellFormed, reading }) => {
+      const isTag = form === 'angles' && closed.has(name.replace(/^\//, ''));
+      return reading === 'escaped' || !(isTag || (!wellFormed && reading === 'text'));
+    })
+    .map(({ start }) => start);
+  return [0, ...starts].map((start, index) => text.slice(start, starts[index])).join('\\');
 }
 
 /** The body of a metric or candidate file that sends what the SDK would send. */
 export function bodyOf(segments: Segment[], at: Span): string {
   const whole = segments.filter((segment) => typeof segment === 'string').join('{}');
+  const closed = new Set(whole.match(/(?<=<\/)[^<>]+(?=>)/g));
   const body = segments
     .map((segment, index) => {
-      if (typeof segment === 'string') return escaped(segment, whole);
+      if (typeof segment === 'string') return escaped(segment, closed);
       // The SDK keeps the outer braces of `{{x}}`, and so does Evalpad around `{{{x}}}`.
       const before = segments[index - 1];
       const isBraced = typeof before === 'string' && before.endsWith('{');

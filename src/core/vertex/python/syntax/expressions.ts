@@ -1,5 +1,6 @@
 import type { parser } from '@lezer/python';
 import type { Span } from '../../../template/tokens.js';
+import { Bindings } from './bindings.js';
 import { dedented, joinStrings, readString, stripped } from './strings.js';
 import { sizeOf, unknown, type Call, type Value } from './values.js';
 
@@ -35,14 +36,13 @@ const totalSize = (values: Value[]) => values.reduce((sum, value) => sum + sizeO
 
 /** Reads the expressions of one cell, which starts at `offset` in its script. */
 export class Expressions {
-  /** What a name means at the point that is being read. */
-  names = new Map<string, Value>();
-
   constructor(
     private readonly code: string,
     private readonly offset: number,
-    /** Every call that is met, inner ones first. */
-    private readonly calls: Call[],
+    /** What a name means at the point that is being read. */
+    public names: Bindings,
+    /** Every call that is met, and how much more the script may build by adding values up. */
+    private readonly script: { calls: Call[]; allowance: number },
   ) {}
 
   source({ from, to }: Node): string {
@@ -95,7 +95,7 @@ export class Expressions {
     // A comprehension or a lambda binds names of its own.
     const outer = this.names;
     if (/Comprehension|Lambda/.test(node.name)) {
-      this.names = new Map(outer);
+      this.names = new Bindings(outer);
       const bound = /\b(?:for|lambda)\b([^]*?)(?:\bin\b|:)/g;
       for (const [, targets = ''] of this.source(node).matchAll(bound)) {
         for (const [name] of targets.matchAll(/\w+/g)) {
@@ -111,6 +111,8 @@ export class Expressions {
   sum(left: Value, right: Value, span: Span): Value {
     const size = totalSize([left, right]);
     if (size > MAX_SIZE) return unknown(span, TOO_LARGE);
+    this.script.allowance -= size;
+    if (this.script.allowance < 0) return unknown(span, 'one of too many long sums');
     if (left.kind !== 'list' || right.kind !== 'list') return joinStrings([left, right], span);
     return { kind: 'list', items: [...left.items, ...right.items], size, ...span };
   }
@@ -192,7 +194,7 @@ export class Expressions {
       } else call.hidden ??= first.name === '**' ? value : unknown(span, 'computed');
     }
     const folded = !call.hidden && fold(call, span);
-    if (!folded) this.calls.push(call);
+    if (!folded) this.script.calls.push(call);
     return folded || call;
   }
 }

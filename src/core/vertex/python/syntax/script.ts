@@ -1,5 +1,6 @@
 // Follows a script's names from top to bottom, as far as that can be done without running it.
 import { parser } from '@lezer/python';
+import { Bindings } from './bindings.js';
 import { childrenOf, Expressions, splitAt, type Node } from './expressions.js';
 import { unknown, type Call, type Value } from './values.js';
 
@@ -52,7 +53,7 @@ class Statements {
 
   private bind(name: string, value: Value): void {
     const { script } = this;
-    if (this.names === script.globals && value.kind !== 'name' && this.names.has(name)) {
+    if (this.names === script.globals && value.kind !== 'name' && this.names.get(name)) {
       script.reassigned.add(name);
     }
     value.variable ??= name;
@@ -138,11 +139,9 @@ class Statements {
   }
 
   private maybe(body: Node): void {
-    const before = new Map(this.names);
-    this.run(body);
-    for (const [name, old] of before) {
+    for (const [name, old] of this.names.changesDuring(() => this.run(body))) {
       const now = this.names.get(name);
-      if (now === old || now?.kind === 'name') continue;
+      if (!old || now === old || now?.kind === 'name') continue;
       // `except ImportError: EvalTask = None` does not make the class unknown.
       const why = `\`${name}\`, which is reassigned in a branch or a loop`;
       this.names.set(name, old.kind === 'name' ? old : unknown(old, why));
@@ -156,12 +155,8 @@ class Statements {
     const made: Value = { kind: 'function', returns: unknown(span, 'a function'), ...span };
     this.bind(this.expressions.source(name), made);
     const outer = this.names;
-    // A body runs later, when a name that is assigned twice may hold either value.
     this.script.later(() => {
-      this.expressions.names = new Map(outer);
-      for (const each of this.script.reassigned) {
-        this.names.set(each, unknown(span, `\`${each}\`, which is assigned more than once`));
-      }
+      this.expressions.names = new Bindings(outer);
       for (const parameter of node.getChild('ParamList')?.getChildren('VariableName') ?? []) {
         if (parameter.prevSibling?.name !== 'AssignOp') this.forget(parameter, 'a parameter');
       }
@@ -175,9 +170,10 @@ class Statements {
 
 class Script {
   readonly calls: Call[] = [];
-  readonly globals = new Map<string, Value>();
+  readonly globals = new Bindings();
   readonly reassigned = new Set<string>();
   readonly bodies: (() => void)[] = [];
+  allowance = 20_000_000;
   isDry = false;
 
   /** `shared` holds the names that a function declares `global` or `nonlocal`. */
@@ -205,10 +201,15 @@ export function findCalls(cells: string[]): Call[] {
   const script = new Script(new Set([...declared].flatMap(([, list = '']) => list.split(/, */))));
   let offset = 0;
   for (const code of cells) {
-    const expressions = new Expressions(code, offset, script.calls);
-    expressions.names = script.globals;
+    const expressions = new Expressions(code, offset, script.globals, script);
     new Statements(expressions, script).run(parseCell(code));
     offset += code.length + 1;
+  }
+  // A function's body runs later, when a name that is assigned twice may hold either value.
+  for (const name of script.reassigned) {
+    const last = script.globals.get(name)!;
+    if (last.kind === 'name') continue;
+    script.globals.set(name, unknown(last, `\`${name}\`, which is assigned more than once`));
   }
   for (const readBody of script.bodies) readBody();
   return script.calls.sort((a, b) => a.end - b.end);
