@@ -133,6 +133,17 @@ describe('export to Python', () => {
     ]);
   });
 
+  it('keeps each threshold with the task of its metric', async () => {
+    const { code } = await exportEval(
+      'metrics: [rouge_3, rouge_4]\nthresholds: { rouge_4/mean: "> 0" }',
+    );
+    assert.deepEqual(code.match(/thresholds: .*|"rouge\d"/g), [
+      '"rouge3"',
+      'thresholds: {"rouge_4/mean": "> 0"}',
+      '"rouge4"',
+    ]);
+  });
+
   it('leaves out rows that the SDK would fail on, and says so', async () => {
     const rows = jsonl([{ response: 'a', reference: 1 }, { response: 'b' }]);
     const exported = await exportEval('metrics: [bleu]', { 'rows.jsonl': rows });

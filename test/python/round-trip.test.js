@@ -91,7 +91,7 @@ experiment: My Prompts
       '<response>',
       '{{ x }}',
       '{"a": 1}',
-      '---',
+      '\n---\n',
       ': ',
       '%',
       '\u2028',

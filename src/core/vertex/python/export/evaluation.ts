@@ -40,7 +40,13 @@ export class EvaluationWriter {
       .some(({ columns }) => [...columns.values()].some(({ from }) => from === 'baseline'));
     if (plan.baseline && usesBaseline) this.baseline ??= this.writeBaseline(plan.baseline);
     const first = this.results.length;
-    for (const task of tasks) this.writeTask(plan, task, this.results[first]);
+    for (const task of tasks) {
+      const own = plan.metrics.filter((_, index) => task.includes(metrics[index]!));
+      const thresholds = plan.thresholds.filter(({ key }) =>
+        own.some(({ name }) => key.startsWith(`${name}/`)),
+      );
+      this.writeTask({ ...plan, thresholds }, task, this.results[first]);
+    }
   }
 
   private metric(metric: Metric, { candidate }: Plan): TaskMetric {
@@ -124,8 +130,7 @@ export class EvaluationWriter {
     const comments = [
       ...metrics.flatMap(({ entry }) => keptComments({ metric: entry })),
       ...keptComments({
-        thresholds:
-          thresholds.length > 0 && !generated ? Object.fromEntries(thresholds) : undefined,
+        thresholds: thresholds.length > 0 ? Object.fromEntries(thresholds) : undefined,
         concurrency,
         experiment: experiment ? undefined : plan.experiment,
       }),

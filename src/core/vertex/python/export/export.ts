@@ -1,9 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { predefinedNames, predefinedPath } from '../../../../catalog/catalog.js';
-import { findLayout, ONE_COLUMN } from '../../../dataset/csv-layout.js';
-import { datasetExtension } from '../../../dataset/kinds.js';
 import type { DatasetScans } from '../../../dataset/scans.js';
-import type { DatasetProfile } from '../../../dataset/types.js';
 import { checkEvaluation } from '../../../files/check.js';
 import { loadEvaluation } from '../../../files/load.js';
 import type { EvaluationRequest } from '../../../files/request.js';
@@ -11,12 +8,12 @@ import { isError, problemError, ProblemError, type Problem } from '../../../prob
 import { sourceOf } from '../../../run/context.js';
 import { isJudged, type Metric } from '../../../run/plan.js';
 import { builtinMetrics } from '../../../scoring/builtins.js';
-import { streamText } from '../../../text-file.js';
 import type { Workspace } from '../../../workspace.js';
 import { indent } from '../syntax/code.js';
 import { EvaluationWriter } from './evaluation.js';
-import { Frame, type DatasetFile } from './frame.js';
+import { Frame } from './frame.js';
 import { Program } from './program.js';
+import { readingCode } from './reader.js';
 
 /** An eval file that is not on the disk, and is empty. */
 const LONE = '.lone.eval.yaml';
@@ -24,18 +21,6 @@ const LONE = '.lone.eval.yaml';
 /** Judge settings and trajectories exist only in the SDK's preview package. */
 const needsPreview = (metric: Metric) =>
   isJudged(metric) || (metric.kind === 'computed' && metric.metric.startsWith('trajectory'));
-
-async function csvLayout({ path }: DatasetProfile): Promise<DatasetFile['layout']> {
-  if (!['.csv', '.tsv'].includes(datasetExtension(path) ?? '')) return undefined;
-  let head = '';
-  for await (head of streamText(path)) if (head) break;
-  const { delimiter, header, isPadded } = findLayout(head.replaceAll('\r\n', '\n'), path);
-  return {
-    sep: [',', ONE_COLUMN].includes(delimiter) ? undefined : delimiter,
-    skiprows: header || undefined,
-    skipinitialspace: isPadded || undefined,
-  };
-}
 
 /** What exports a predefined or computed metric by itself. Undefined for any other name. */
 export function predefinedRequest(name: string): EvaluationRequest | undefined {
@@ -68,7 +53,7 @@ export async function exportPython(
 
   const spell = (path: string) => relative(from, path).replaceAll(sep, '/');
   const program = new Program(plans.some(({ metrics }) => metrics.some(needsPreview)));
-  const file = profile && { profile, path: spell(profile.path), layout: await csvLayout(profile) };
+  const file = profile && { profile, reading: await readingCode(program, dataset, spell(dataset)) };
   const frame = new Frame(program, file);
   const writer = new EvaluationWriter(program, frame, { defaultJudge, spell });
   for (const plan of plans) writer.write(plan);

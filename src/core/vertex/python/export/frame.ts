@@ -1,35 +1,19 @@
-// The pandas side of a program: reading the dataset, and giving each input the SDK's name for it.
-import { datasetExtension } from '../../../dataset/kinds.js';
+// The pandas side of a program: the dataset, and the cells of each input.
 import type { Column, DatasetProfile } from '../../../dataset/types.js';
-import { call, Code, literal } from '../syntax/code.js';
+import { literal } from '../syntax/code.js';
 import type { Program } from './program.js';
 
 const AS_TEXT =
   '(cell):\n    if isinstance(cell, str):\n        return cell\n' +
   '    return json.dumps(cell, ensure_ascii=False, default=list)';
 
-export interface DatasetFile {
-  /** As the program spells it. */
-  path: string;
+interface DatasetFile {
+  /** The call that reads it. */
+  reading: string;
   profile: DatasetProfile;
-  /** Of a CSV file: what separates cells, the lines above the header, and spaces after separators. */
-  layout?: { sep?: string; skiprows?: number; skipinitialspace?: boolean };
 }
 
 const isText = (column: Column | undefined) => column?.types.every((type) => type === 'text');
-
-/** Cells are read as they are written: pandas would otherwise turn "NA" and "" into NaN. */
-function reader({ path, layout }: DatasetFile): string {
-  const extension = datasetExtension(path);
-  const verbatim = { dtype: new Code('str'), keep_default_na: false };
-  const read = (name: string, keywords: object) =>
-    call(`pd.${name}`, keywords, [literal(path)]).text;
-  if (extension === '.parquet') return read('read_parquet', {});
-  if (extension === '.xlsx') return read('read_excel', verbatim);
-  if (layout) return read('read_csv', { ...layout, ...verbatim });
-  const lines = extension === '.json' ? undefined : true;
-  return read('read_json', { lines, dtype: false, convert_dates: false, encoding: 'utf-8-sig' });
-}
 
 export class Frame {
   private readonly withGaps = new Set<string>();
@@ -74,7 +58,7 @@ export class Frame {
     this.program.imports.add('import pandas as pd');
     const gaps = literal([...this.withGaps]);
     const dropped = `dataset = dataset.dropna(subset=${gaps}).reset_index(drop=True)`;
-    return [`dataset = ${reader(this.file)}`, ...(this.withGaps.size > 0 ? [dropped] : [])];
+    return [`dataset = ${this.file.reading}`, ...(this.withGaps.size > 0 ? [dropped] : [])];
   }
 
   private column(name: string): Column | undefined {
