@@ -66,7 +66,10 @@ export const refresh = coalesced(async () => {
   batch(() => {
     const { source, tab } = next;
     if (JSON.stringify(source) !== JSON.stringify(place.peek().source)) {
-      go({ source, tab: 'rows', query: {}, cursor: 0, opened: undefined, sides: undefined });
+      // Calibrating is a loop of editing and running, which should not end on the verdicts.
+      const [was, is] = [shown.peek(), next].map((it) => it?.overview.runs[0]?.manifest.plan.file);
+      const tab = place.peek().tab === 'calibrate' && was === is ? 'calibrate' : 'rows';
+      go({ source, tab, query: {}, cursor: 0, opened: undefined, sides: undefined });
     }
     if (tab) go({ tab, opened: undefined });
     shown.value = next;
