@@ -51,14 +51,14 @@ async function open() {
 
 /** From an action on an element until the table shows other rows. It runs in the page. */
 async function untilRowsChange({ selector, text, key }) {
-  const rows = () => [...document.querySelectorAll('[role=rowheader]')].map((it) => it.textContent);
-  const before = rows().join();
+  const top = () => document.querySelector('[role=rowheader]')?.textContent;
+  const before = top();
   const target = document.querySelector(selector);
   const start = performance.now();
   if (key) target.dispatchEvent(new KeyboardEvent('keydown', { key }));
   else if (text === undefined) target.click();
   else Object.assign(target, { value: text }).dispatchEvent(new Event('input'));
-  while (rows().length === 0 || rows().join() === before) {
+  while ((top() ?? before) === before) {
     if (performance.now() - start > 30_000) throw new Error(`${selector} changed nothing.`);
     await new Promise(requestAnimationFrame);
   }
@@ -97,7 +97,7 @@ try {
     },
     {
       action: 'search all text',
-      ...(await repeated((i) => thenUndone(search(`${i}77`), search('')))),
+      ...(await repeated((i) => thenUndone(search(`${i + 1}77`), search('')))),
     },
   ];
   await editor.runCommand('Probe: Report');

@@ -69,7 +69,7 @@ function changeText({ subject, settings, lines }: Change): string {
 
 export async function compare(store: Store, references: string[], json = false): Promise<void> {
   const set = await RunSet.open(store, references);
-  const comparison = compareRuns(set, [0, 1]);
+  const comparison = await compareRuns(set, [0, 1]);
   for (const caution of comparison.cautions) printNote(`warning: ${caution}`);
   if (json) return printJson(comparisonJson(comparison));
   const sides = set.runs.map(

@@ -6,6 +6,7 @@ import { movedRows } from '../core/results/moved-rows.js';
 import type { Sides } from '../core/results/paired-scores.js';
 import { ResultsView } from '../core/results/results-view.js';
 import { entriesAt, rowDetail, wholeText } from '../core/results/row-detail.js';
+import { runLabels } from '../core/results/run-labels.js';
 import { RunSet } from '../core/results/run-set.js';
 import type { RowQuery, RunSource } from '../core/results/types.js';
 import { sourceOf } from '../core/run/context.js';
@@ -41,6 +42,8 @@ export function resultsService(context: EngineContext) {
     resultsPage: (source: RunSource, query: RowQuery, start: number, count: number) =>
       using(source, (view) => view.page(query, start, count)),
 
+    resultsCounts: (source: RunSource) => using(source, (view) => view.counts()),
+
     resultDetail: (source: RunSource, position: number) =>
       using(source, ({ set }) => rowDetail(set, position)),
 
@@ -54,9 +57,10 @@ export function resultsService(context: EngineContext) {
       }),
 
     compareResults: (source: RunSource, sides: Sides) =>
-      using(source, async ({ set }) =>
-        (await import('../core/results/compare.js')).compareRuns(set, sides),
-      ),
+      using(source, async ({ set }) => {
+        const { compareRuns } = await import('../core/results/compare.js');
+        return compareRuns(set, sides, runLabels(set.runs.map(({ manifest }) => manifest)));
+      }),
 
     movedResults: (source: RunSource, sides: Sides, metric: string, count: number) =>
       using(source, ({ set }) => movedRows(set, sides, metric, count)),
@@ -79,6 +83,8 @@ export function resultsService(context: EngineContext) {
           const own = set.positionIn(index, position);
           if (own >= 0) await rerunRow(stored, own, { workspace, transport, signal });
         }
+        // The view's own runs took the change in, so a refresh would not report it.
+        kept = undefined;
       }),
 
     closeResults: () => void (kept = undefined),

@@ -24,7 +24,7 @@ describe('comparing two runs', () => {
   async function compare(a, b, optionsA, optionsB = optionsA) {
     const { run, view } = await project({ 'three.eval.yaml': THREE_METRICS });
     const { set } = await view(await run(a, optionsA), await run(b, optionsB));
-    const comparison = compareRuns(set, [0, 1]);
+    const comparison = await compareRuns(set, [0, 1]);
     return { ...comparison, ...comparison.metrics[0], set };
   }
   const conclusionOf = async (a, b, options) =>

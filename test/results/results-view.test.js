@@ -32,7 +32,7 @@ describe('the results view', () => {
 
   it('filters failed and unscored rows, and combines a filter with a search', async () => {
     const view = await viewOf(graded([3, null, 5, 1]), { metric: metricFile('pass: ">= 4"') });
-    assert.deepEqual((await view.overview()).counts, { failed: 2, unscored: 1, unsure: 0 });
+    assert.deepEqual(await view.counts(), { failed: 2, unscored: 1, unsure: 0 });
     assert.deepEqual(await numbers(view, { filter: 'failed' }), [1, 4]);
     assert.deepEqual(await numbers(view, { filter: 'unscored' }), [2]);
     assert.deepEqual(await numbers(view, { filter: 'failed', search: 'EARNS 1' }), [4]);
@@ -140,11 +140,11 @@ describe('the results view', () => {
 
   it('takes in a row that was run again', async () => {
     let score = 1;
-    const { context, run, view } = await project({}, { reply: () => verdict(score) });
+    const { context, store, run, view } = await project({}, { reply: () => verdict(score) });
     const shown = await view(await run(graded([1, 2]), { metric: metricFile('pass: ">= 4"') }));
     assert.deepEqual(await numbers(shown, { filter: 'failed' }), [1, 2]);
     score = 5;
-    await rerunRow(shown.set.runs[0].stored, 0, context);
+    await rerunRow(await store.openRun(shown.set.runs[0].manifest.id), 0, context);
     await shown.overview();
     assert.deepEqual(await numbers(shown, { filter: 'failed' }), [2]);
   });
@@ -198,7 +198,7 @@ describe('the results view', () => {
     const [{ runs }] = trendsOf(await store.listRuns());
     assert.deepEqual(
       runs.map(({ value, caveats }) => [value, ...caveats]),
-      [[2], [4, 'rows changed'], [4, 'metric changed']],
+      [[2], [4, 'dataset changed'], [4, 'metric changed']],
     );
   });
 });

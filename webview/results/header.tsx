@@ -40,7 +40,9 @@ export function Header({ overview }: { overview: Overview }) {
         formatDate(first.startedAt),
         usageLine(totalUsage(runs)),
       ]
-    : runs.map((run, i) => `${labels[i]}: ${runTitle(run)}, ${formatDate(run.startedAt)}`);
+    : runs.map(
+        (run, i) => `${labels[i]}: ${fileName(run.plan.file)}, ${formatDate(run.startedAt)}`,
+      );
   const running = runs.some(({ status }) => status === 'running');
   return (
     <header>

@@ -6,6 +6,7 @@ import type { Sides } from '../../src/core/results/paired-scores.js';
 import type {
   Overview,
   RowDetail,
+  RowFilter,
   RowPage,
   RowQuery,
   RunSource,
@@ -29,6 +30,7 @@ export interface Shown {
 export interface ResultsHost extends CalibrationHost {
   shown(): Promise<Shown>;
   page(query: RowQuery, start: number, count: number): Promise<RowPage>;
+  counts(): Promise<Record<RowFilter, number>>;
   detail(position: number): Promise<RowDetail>;
   requests(run: number, position: number): Promise<RowRequest[]>;
   compare(sides: Sides): Promise<Comparison>;

@@ -6,7 +6,7 @@ import { coalesced, go, host, place, query, revision, shown } from './state.js';
 const MARGIN = 30;
 
 export const visible = signal({ first: 0, last: 20 });
-export const loaded = signal<RowPage & { start: number; key: string }>();
+export const loaded = signal<RowPage & { start: number; key: string; revision: string }>();
 
 const currentKey = () => JSON.stringify([revision.value, query.value]);
 
@@ -21,7 +21,8 @@ const load = coalesced(async () => {
   const covered = held && (held.total === 0 || (holds(first - 5) && holds(last + 5)));
   if (held?.key === key && covered) return;
   const start = Math.max(0, first - MARGIN);
-  loaded.value = { ...(await host.page(query.value, start, last + MARGIN - start)), start, key };
+  const asked = { start, key, revision: revision.value };
+  loaded.value = { ...(await host.page(query.value, start, last + MARGIN - start)), ...asked };
 });
 
 effect(() => {

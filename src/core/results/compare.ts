@@ -93,14 +93,21 @@ function changeCaution({ subject, settings, lines }: Change): string {
   return `The runs differ in the ${parts.join(', ')} of ${subject}, so they were not measured alike.`;
 }
 
-export function compareRuns(set: RunSet, sides: Sides): Comparison {
+/** `labels` name the runs of the set in the cautions. */
+export async function compareRuns(
+  set: RunSet,
+  sides: Sides,
+  labels = ['A', 'B'],
+): Promise<Comparison> {
+  await set.readScores();
+  const [nameA, nameB] = sides.map((run) => labels[run]);
   const [a, b] = sides.map((run) => set.runs[run]!.manifest) as [RunManifest, RunManifest];
   const { by, matched } = set.matchings[Math.max(...sides)] as Matching;
   const unmatched: [number, number] = [a.rowCount - matched, b.rowCount - matched];
   const changes = changesBetween(a, b);
   const cautions = changes.filter(({ measuring }) => measuring).map(changeCaution);
   if (unmatched[0] + unmatched[1] > 0) {
-    const counts = `${counted(unmatched[0], 'row')} of A and ${formatCount(unmatched[1])} of B`;
+    const counts = `${counted(unmatched[0], 'row')} of ${nameA} and ${formatCount(unmatched[1])} of ${nameB}`;
     cautions.push(`Left out: ${counts} that have no match in the other run.`);
   }
 
@@ -108,7 +115,8 @@ export function compareRuns(set: RunSet, sides: Sides): Comparison {
   const shared = names.filter((name) => {
     const [inA, inB] = sides.map((run) => set.runs[run]!.column(name)?.metric);
     if (inA && inB && comparable(inA, inB)) return true;
-    const why = inA && inB ? 'its scale or direction changed' : `only ${inA ? 'A' : 'B'} has it`;
+    const why =
+      inA && inB ? 'its scale or direction changed' : `only ${inA ? nameA : nameB} has it`;
     cautions.push(`${name} is not compared: ${why}.`);
     return false;
   });

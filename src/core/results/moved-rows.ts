@@ -12,6 +12,7 @@ export async function movedRows(
   metric: string,
   count: number,
 ): Promise<MovedRows> {
+  await set.readScores();
   const { moves } = pairScores(set, sides, metric);
   const furthest = (sign: number) => {
     const moved = moves.filter(({ gain }) => Math.sign(gain) === sign);

@@ -23,14 +23,8 @@ export class OpenRun {
     return this.columns.find((column) => column.metric.name === metric);
   }
 
-  /** Changes with each new result, and when the run stops. */
-  get version(): string {
-    return `${this.since} ${this.manifest.status}`;
-  }
-
-  /** Takes in the results that are new. */
-  async refresh(): Promise<void> {
-    await this.stored.refresh();
+  /** Fills the columns, as of the stored run's last refresh. */
+  async readScores(): Promise<void> {
     this.since = await this.stored.briefs((position, outcomes) => {
       outcomes.forEach((outcome, i) => this.columns[i]?.set(position, outcome));
     }, this.since);

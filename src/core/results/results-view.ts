@@ -5,7 +5,7 @@ import { RowOrder } from './row-order.js';
 import { runLabels } from './run-labels.js';
 import type { RunSet } from './run-set.js';
 import { tableColumns, tableRows } from './table-rows.js';
-import type { Overview, RowPage, RowQuery, RunOverview } from './types.js';
+import type { Overview, RowFilter, RowPage, RowQuery, RunOverview } from './types.js';
 
 async function describeRun({ manifest, roles }: OpenRun, label: string): Promise<RunOverview> {
   const pairwise = manifest.plan.metrics.some(({ kind }) => kind === 'pairwise');
@@ -37,9 +37,12 @@ export class ResultsView {
       runs: await Promise.all(set.runs.map((run, index) => describeRun(run, labels[index]!))),
       columns: inputs.map(inputLabel),
       ...leading,
-      counts: this.order.counts(),
       version: set.version,
     };
+  }
+
+  counts(): Promise<Record<RowFilter, number>> {
+    return this.order.counts();
   }
 
   async page(query: RowQuery, start: number, count: number): Promise<RowPage> {

@@ -25,7 +25,8 @@ export class RowOrder {
     return this.orders([query, this.set.version], () => this.find(query));
   }
 
-  counts(): Record<RowFilter, number> {
+  async counts(): Promise<Record<RowFilter, number>> {
+    await this.set.readScores();
     const flags = this.flags();
     const count = (flag: number) => flags.reduce((sum, each) => sum + (each & flag ? 1 : 0), 0);
     const { failed, unscored, unsure } = FLAGS;
@@ -34,6 +35,7 @@ export class RowOrder {
 
   private async find({ search, filter, slice, sort }: RowQuery): Promise<Uint32Array> {
     const { set } = this;
+    if (filter ?? slice ?? sort) await set.readScores();
     const tests: Test[] = [];
     if (search) tests.push(await this.searches([search, set.version], () => this.search(search)));
     if (filter) {

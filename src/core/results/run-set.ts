@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Store } from '../store/store.js';
 import type { Entry } from '../store/stored-run.js';
 import { matchRows, type Matching } from './matching.js';
@@ -5,7 +6,9 @@ import { OpenRun } from './open-run.js';
 
 /** Runs that are viewed together. A position always counts the rows of the first. */
 export class RunSet {
-  private refreshing: Promise<unknown> = Promise.resolve();
+  /** Changes whenever a run does. */
+  version = randomUUID();
+  private queue = Promise.resolve();
 
   private constructor(
     readonly runs: [OpenRun, ...OpenRun[]],
@@ -16,24 +19,29 @@ export class RunSet {
   static async open(store: Store, references: string[]): Promise<RunSet> {
     const stored = await Promise.all(references.map((reference) => store.openRun(reference)));
     const runs = stored.map((run) => new OpenRun(run)) as RunSet['runs'];
-    const set = new RunSet(runs, await Promise.all(runs.map((run) => matchRows(runs[0], run))));
-    await set.refresh();
-    return set;
+    return new RunSet(runs, await Promise.all(runs.map((run) => matchRows(runs[0], run))));
   }
 
   get rowCount(): number {
     return this.runs[0].manifest.rowCount;
   }
 
-  get version(): string {
-    return this.runs.map(({ version }) => version).join();
+  refresh(): Promise<void> {
+    return this.inTurn(async ({ stored }) => {
+      if (await stored.refresh()) this.version = randomUUID();
+    });
   }
 
-  refresh(): Promise<unknown> {
-    const catchUp = async () => {
-      for (const run of this.runs) await run.refresh();
+  /** Call it before using the runs' columns. It is apart because the first rows can show without it. */
+  readScores(): Promise<void> {
+    return this.inTurn((run) => run.readScores());
+  }
+
+  private inTurn(task: (run: OpenRun) => Promise<void>): Promise<void> {
+    const forEachRun = async () => {
+      for (const run of this.runs) await task(run);
     };
-    return (this.refreshing = this.refreshing.then(catchUp, catchUp));
+    return (this.queue = this.queue.then(forEachRun, forEachRun));
   }
 
   /** A row's position in one of the runs, or -1 when that run does not have it. */

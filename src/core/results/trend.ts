@@ -55,7 +55,7 @@ function trendOf(name: string, oldestFirst: RunManifest[]): Trend | undefined {
       caveats: [
         ...(run.status === 'done' ? [] : [run.status]),
         ...(before && recipeOf(before.metric) !== recipeOf(metric) ? ['metric changed'] : []),
-        ...(before && before.run.fingerprint !== run.fingerprint ? ['rows changed'] : []),
+        ...(before && before.run.fingerprint !== run.fingerprint ? ['dataset changed'] : []),
       ],
     };
   });

@@ -48,7 +48,6 @@ export interface Overview {
   leadingColumns: number;
   /** Nothing read the leading column, so it is the first to go when there is little room. */
   leadingUnread: boolean;
-  counts: Record<RowFilter, number>;
   /** Changes whenever rows that were served may have. */
   version: string;
 }

@@ -43,7 +43,7 @@ export class ResultsPanel {
     this.source = source;
     this.tab = tab;
     // The engine reads the run while the page loads. The page asks again, and shows any failure.
-    this.services.engine.resultsOverview(source).catch(() => {});
+    this.services.engine.resultsPage(source, {}, 0, 1).catch(() => {});
     void this.page.changed.asEvent();
   }
 
@@ -109,6 +109,7 @@ export class ResultsPanel {
       ...calibrationHost(this.services, () => this.source),
       shown: () => this.shown(),
       page: (query, start, count) => engine.resultsPage(this.source, query, start, count),
+      counts: () => engine.resultsCounts(this.source),
       detail: (position) => engine.resultDetail(this.source, position),
       requests: (run, position) => engine.resultRequests(this.source, run, position),
       compare: (sides) => engine.compareResults(this.source, sides),

@@ -30,12 +30,14 @@ function textColumns({ runs, columns, leadingColumns, leadingUnread }: Overview,
 
 /** Fits as many texts beside the scores as can be read at this width. */
 export function layoutOf(overview: Overview, width: number): Layout {
-  const { runs, counts } = overview;
+  const { runs } = overview;
   const lanes = runs.length > 1;
   const metrics = runs.map(({ manifest }) => manifest.plan.metrics);
   const scores = Math.max(...metrics.map(({ length }) => length));
+  const summaries = runs.flatMap(({ manifest }) => manifest.summaries);
   const notes =
-    counts.unscored > 0 || metrics.flat().some((it) => isJudged(it) || it.kind === 'code');
+    summaries.some(({ figures }) => figures.unscored) ||
+    metrics.flat().some((it) => isJudged(it) || it.kind === 'code');
   const numberWidth = 22 + 7 * Math.max(3, formatCount(runs[0]!.manifest.rowCount).length);
 
   const share = (width - numberWidth) / runs.length / ((lanes ? 1.6 : 2.5) * scores);

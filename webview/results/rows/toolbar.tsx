@@ -4,8 +4,9 @@ import { counted, formatCount } from '../../../src/core/report/format.js';
 import type { Overview, RowFilter } from '../../../src/core/results/types.js';
 import { isJudged } from '../../../src/core/run/plan.js';
 import { Icon, IconButton, TextField } from '../../shared/controls.js';
+import { useAnswer } from '../../shared/hooks.js';
 import { loaded } from '../row-window.js';
-import { ask, go, place, query } from '../state.js';
+import { ask, go, host, place, query } from '../state.js';
 
 const FILTERS: { name: RowFilter; label: string; title: string }[] = [
   {
@@ -56,7 +57,10 @@ export function Toolbar({ overview }: { overview: Overview }) {
   }, []);
   const { search = '', filter, slice } = query.value;
   const { summaryHidden } = place.value;
-  const { counts, runs } = overview;
+  const { runs } = overview;
+  // Counting reads every score, so it waits for the rows that are on screen.
+  const count = async () => loaded.value && host.counts();
+  const { value: counts } = useAnswer(count, [loaded.value?.revision]);
   const judged = runs.some(({ manifest }) => manifest.plan.metrics.some(isJudged));
   const narrowed = search || filter || slice;
   return (
@@ -78,10 +82,10 @@ export function Toolbar({ overview }: { overview: Overview }) {
             class={`chip ${filter === name ? 'active' : ''}`}
             title={title}
             aria-pressed={filter === name}
-            disabled={counts[name] === 0 && filter !== name}
+            disabled={counts?.[name] === 0 && filter !== name}
             onClick={() => ask({ filter: filter === name ? undefined : name })}
           >
-            {label} <span class="tally">{formatCount(counts[name])}</span>
+            {label} <span class="tally">{counts && formatCount(counts[name])}</span>
           </button>
         ))}
         <IconButton
