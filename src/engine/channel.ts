@@ -114,8 +114,11 @@ export function connect<Functions>(functions: object, port: Port) {
   return {
     call,
     remote: remote<Functions>(call),
-    /** Rejects every call that is still waiting. */
-    close: (error: Error) => link.$close(error),
+    /** Rejects the calls that are still waiting, and cancels those that are being served. */
+    close(this: void, error: Error) {
+      link.$close(error);
+      for (const controller of controllers.values()) controller.abort();
+    },
   };
 }
 

@@ -10,17 +10,19 @@ export interface ListedDataset {
   rowCount?: number;
 }
 
-/** A larger file is read only once the user shows an interest in it. */
-const QUICK_READ_BYTES = 256_000;
+/** Shared among the files. One that is over its share is read once the user shows an interest. */
+const QUICK_READ_BYTES = 8_000_000;
+const LEAST_SHARE = 64_000;
 
 export const datasetsService = (context: EngineContext) => ({
   /** Counts the rows of small files, and leaves out JSON that holds no rows. */
   async listDatasets(paths: string[]): Promise<ListedDataset[]> {
     const listed: ListedDataset[] = [];
+    const share = Math.max(LEAST_SHARE, QUICK_READ_BYTES / paths.length);
     for (const path of paths) {
       const size = (await stat(path).catch(() => undefined))?.size;
       if (size === undefined) continue;
-      if (size > QUICK_READ_BYTES || isBinaryDataset(path)) {
+      if (size > share || isBinaryDataset(path)) {
         listed.push({ path });
         continue;
       }

@@ -1,5 +1,6 @@
 // What the Get Started walkthrough needs. Its files are those of the example project.
 import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { commands, Disposable, Uri, ViewColumn, window, workspace } from 'vscode';
 import { isJudged } from '../core/run/plan.js';
 import { setContext } from './context-keys.js';
@@ -20,6 +21,21 @@ async function add({ context }: Services, name: string): Promise<Uri> {
   return target;
 }
 
+/**
+ * The editor starts to load extensions' walkthroughs when its welcome page is first opened, and
+ * shows another until it has. So where that page is off at start-up, one request is not enough.
+ */
+async function openWalkthrough({ context }: Services): Promise<void> {
+  for (let attempt = 0; attempt < 3; attempt++) {
+    await commands.executeCommand(
+      'workbench.action.openWalkthrough',
+      `${context.extension.id}#getStarted`,
+    );
+    await setTimeout(300);
+    if (window.tabGroups.activeTabGroup.activeTab?.label.includes('Evalpad')) return;
+  }
+}
+
 export function registerWalkthrough(services: Services): Disposable {
   const open = (uri: Uri) =>
     window.showTextDocument(uri, { preview: false, viewColumn: ViewColumn.Two });
@@ -29,12 +45,7 @@ export function registerWalkthrough(services: Services): Disposable {
       setContext('hasRun', true);
       if (run.plan.metrics.some(isJudged)) setContext('hasJudged', true);
     }),
-    services.command('evalpad.openWalkthrough', () =>
-      commands.executeCommand(
-        'workbench.action.openWalkthrough',
-        `${services.context.extension.id}#getStarted`,
-      ),
-    ),
+    services.command('evalpad.openWalkthrough', () => openWalkthrough(services)),
     services.command('evalpad.addSampleDataset', async () => {
       const dataset = await add(services, DATASET);
       services.selection.set(dataset.fsPath);

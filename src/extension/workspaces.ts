@@ -32,7 +32,7 @@ export class Workspaces implements Disposable {
   /** The workspace of a file or of a root. */
   of(path: string): Workspace {
     const uri = Uri.file(path);
-    const folder = workspace.getWorkspaceFolder(uri);
+    const folder = path === this.sharedStore ? undefined : workspace.getWorkspaceFolder(uri);
     const settings = workspace.getConfiguration('evalpad', uri);
     return {
       // Files outside every folder share a store, so that none appears in, say, Downloads.

@@ -2,6 +2,7 @@ import type { Host } from '../../engine/host.js';
 import type { Workspaces } from '../workspaces.js';
 import { editorModels } from './editor-models.js';
 import type { ModelEnvironment } from './environment.js';
+import { relayFetch } from './relay-fetch.js';
 import type { UnsavedBuffers } from './unsaved-buffers.js';
 
 /** Serves one engine process. */
@@ -21,13 +22,6 @@ export function createHost(
     environment: () => environment.variables(),
     listEditorModels: () => editorModels.list(),
     askEditorModel: (request, signal) => editorModels.generate(request, signal),
-
-    // The editor patches this process's fetch to follow its proxy and certificate settings.
-    async fetch({ url, ...request }, signal) {
-      const response = await fetch(url, { ...request, signal });
-      const { status, statusText, headers } = response;
-      const body = new Uint8Array(await response.arrayBuffer());
-      return { status, statusText, headers: [...headers], body };
-    },
+    fetch: relayFetch,
   };
 }

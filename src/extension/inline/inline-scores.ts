@@ -12,6 +12,7 @@ import {
   ConfigurationTarget,
   type TextDocument,
 } from 'vscode';
+import { fileKind } from '../../core/files/kinds.js';
 import { DATASET_GLOB, mayBeDataset } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
 import { ChipPainter } from './chip-painter.js';
@@ -73,7 +74,9 @@ export function registerInlineScores(services: Services): Disposable {
       documents.get(textEditor.document)?.scrolled(textEditor),
     ),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0) documents.get(document)?.update(60);
+      const kind = contentChanges.length > 0 && fileKind(document.uri.fsPath);
+      if (kind === 'dataset') documents.get(document)?.update(60);
+      else if (kind) updateVisible(300);
     }),
     workspace.onDidCloseTextDocument(release),
     workspace.onDidChangeConfiguration(

@@ -11,8 +11,25 @@ type Item = QuickPickItem & { choice?: MetricChoice };
 
 const referenceOf = ({ file, name }: MetricChoice) => file ?? name;
 
-/** The user's own come first, and then those that need no key. */
-const ORDER = ['workspace', 'computed', 'pointwise', 'pairwise'];
+const SECTIONS = [
+  'last time',
+  'yours',
+  'computed',
+  'judged by a model',
+  'more',
+  'need a column',
+] as const;
+
+/** The long tail of ROUGE would push every judge off the first screens. */
+const RARE = /^rouge_[3-9]$/;
+
+function sectionOf(choice: MetricChoice, previous: string[]): (typeof SECTIONS)[number] {
+  if (previous.includes(referenceOf(choice))) return 'last time';
+  if (choice.missing.length > 0) return 'need a column';
+  if (choice.group === 'workspace') return 'yours';
+  if (choice.group !== 'computed') return 'judged by a model';
+  return RARE.test(choice.name) ? 'more' : 'computed';
+}
 
 async function metricItems(services: Services, request: RunRequest): Promise<Item[]> {
   const dataset = await services.engine.datasetOf(request);
@@ -27,42 +44,25 @@ async function metricItems(services: Services, request: RunRequest): Promise<Ite
     // An option with no default can be given only in an eval file.
     .filter(({ options }) => options.every((option) => option.default !== undefined))
     .map((choice) => ({ ...choice, missing: choice.missing.filter((it) => !given.includes(it)) }))
-    .sort(
-      (a, b) =>
-        a.missing.length - b.missing.length || ORDER.indexOf(a.group) - ORDER.indexOf(b.group),
-    );
+    .sort((a, b) => a.missing.length - b.missing.length);
 
-  const sectionOf = (choice: MetricChoice) => {
-    if (previous.includes(referenceOf(choice))) return 'last time';
-    if (choice.missing.length > 0) return 'need a column';
-    return (
-      { workspace: 'yours', computed: 'computed' }[choice.group as string] ?? 'judged by a model'
-    );
-  };
-  return ['last time', 'yours', 'computed', 'judged by a model', 'need a column'].flatMap(
-    (label) => {
-      const items = choices
-        .filter((choice) => sectionOf(choice) === label)
-        .map((choice) => ({ ...choiceItem(choice), picked: label === 'last time' }));
-      return items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
-    },
-  );
+  return SECTIONS.flatMap((label) => {
+    const items = choices
+      .filter((choice) => sectionOf(choice, previous) === label)
+      .map((choice) => ({ ...choiceItem(choice), picked: label === 'last time' }));
+    return items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
+  });
 }
 
 /** Asks which metrics a file is to be scored with, those that fit its columns first. */
 export async function askForMetrics(services: Services, request: RunRequest): Promise<void> {
-  let focused: Item | undefined;
-  const ticked = await answered(
-    window.showQuickPick(metricItems(services, request), {
-      title: 'Choose Metrics',
-      placeHolder: `What should ${basename(request.file)} be scored with?`,
-      canPickMany: true,
-      matchOnDescription: true,
-      onDidSelectItem: (item: Item) => (focused = item),
-    }),
-  );
-  // Enter on an item, with none ticked, means that item.
-  const chosen = ticked.length > 0 ? ticked : [await answered(Promise.resolve(focused))];
-  const metrics = chosen.flatMap(({ choice }) => (choice ? referenceOf(choice) : []));
-  await remember(services, request.file, { metrics });
+  const items = metricItems(services, request);
+  let placeHolder = `What should ${basename(request.file)} be scored with?`;
+  for (;;) {
+    const options = { title: 'Choose Metrics', placeHolder, matchOnDescription: true };
+    const ticked = await answered(window.showQuickPick(items, { ...options, canPickMany: true }));
+    const metrics = ticked.flatMap(({ choice }) => (choice ? referenceOf(choice) : []));
+    if (metrics.length > 0) return remember(services, request.file, { metrics });
+    placeHolder = 'Tick at least one metric, with a click or with the arrow keys and Space';
+  }
 }
