@@ -4,4 +4,5 @@ for (const name of Object.keys(process.env)) {
 }
 process.env.METADATA_SERVER_DETECTION = 'none';
 process.env.GCE_METADATA_HOST = '127.0.0.1:1';
+process.env.STORAGE_EMULATOR_HOST = 'http://127.0.0.1:1';
 process.env.NO_GCE_CHECK = 'true';

@@ -183,7 +183,7 @@ export function vertexService(options = {}) {
       contexts.has(name) ? Object.assign(contexts.get(name), body) : notFound(name),
     ),
     described('POST', `${CONTEXT}:addContextChildren`, addChildren),
-    { method: 'GET', path: /^\/v1(?:beta1)?\/(.+\/operations\/\d+)$/, handle: poll },
+    { method: 'GET', path: /^\/(?:v1|v1beta1|ui)\/(.+\/operations\/\d+)$/, handle: poll },
     ...storageRoutes(objects, options),
   ].map((route) => ({
     ...route,

@@ -2,7 +2,7 @@
 // and rejects whatever a provider would not expect.
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { text as readText } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder } from './scratch.js';
 import { googleRoutes } from './stand-in-google.js';
@@ -91,7 +91,8 @@ export async function startStandIn(options = {}) {
     },
   ];
 
-  async function answer({ method, url, headers }, text) {
+  async function answer({ method, url, headers }, bytes) {
+    const text = bytes.toString();
     const { pathname } = new URL(url, 'http://stand-in');
     const route = routes.find((each) => each.method === method && each.path.test(pathname));
     expect(route, 'no such route');
@@ -99,17 +100,17 @@ export async function startStandIn(options = {}) {
     const provider = route.provider ?? match.groups?.provider;
     if (provider) checkKey(provider, headers);
     const body = text && headers['content-type']?.includes('json') ? JSON.parse(text) : text;
-    return route.handle({ provider, match, body, headers, url });
+    return route.handle({ provider, match, body, bytes, headers, url });
   }
 
   const server = createServer(async (request, response) => {
     counts.mostInFlight = Math.max(counts.mostInFlight, ++counts.inFlight);
     response.once('close', () => counts.inFlight--);
     // A client that was cancelled or killed may leave half a request.
-    const text = await readText(request).catch(() => undefined);
-    if (text === undefined) return;
+    const bytes = await buffer(request).catch(() => undefined);
+    if (bytes === undefined) return;
     try {
-      send(response, await answer(request, text));
+      send(response, await answer(request, bytes));
     } catch (error) {
       unexpected.push(`${request.method} ${request.url}: ${error.message}`);
       send(response, { status: 400, message: `Stand-in: ${error.message}` });
@@ -168,7 +169,7 @@ function send(response, answer) {
     ...(retryAfter && { 'retry-after': retryAfter }),
     ...(status && answer.headers),
   });
-  response.end(typeof body === 'string' ? body : JSON.stringify(body));
+  response.end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
 }
 
 /** The credentials are of the one kind whose token comes from an address of our choosing. */
@@ -189,6 +190,7 @@ function environment(url) {
     GOOGLE_CLOUD_PROJECT: PROJECT,
     GOOGLE_CLOUD_LOCATION: 'global',
     GOOGLE_APPLICATION_CREDENTIALS: join(folder, 'credentials.json'),
+    STORAGE_EMULATOR_HOST: url,
     METADATA_SERVER_DETECTION: 'none',
     OPENAI_BASE_URL: `${url}/openai/v1`,
     OPENAI_API_KEY: KEYS.openai,

@@ -105,7 +105,8 @@ export class ModelClient implements Models {
     const { model, request } = call;
     const ask = async (patience: Patience) => {
       await this.ready(model);
-      return this.pacer(model).run((signal) => call.send(signal), patience, options.priority);
+      const send = (signal: AbortSignal) => call.send(signal, this.options.transport);
+      return this.pacer(model).run(send, patience, options.priority);
     };
     return this.obtain({ model, request, ask }, options);
   }

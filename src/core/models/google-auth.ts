@@ -6,17 +6,21 @@ import { providerFetch } from './provider-fetch.js';
 import type { Transport } from './types.js';
 
 /** A fetch for any Google Cloud API that signs each request, and throws as `providerFetch` does. */
-export function googleFetch(destination: Destination, transport: Transport): typeof fetch {
+export const googleFetch = (destination: Destination, transport: Transport): typeof fetch =>
+  providerFetch(destination, transport, googleHeaders(destination, transport));
+
+/** Gives the headers that sign a request, with a token that is renewed as it expires. */
+export function googleHeaders(destination: Destination, transport: Transport) {
   const load = async () =>
     (await import('./google-credentials.js')).googleCredentials(destination.project, transport);
   let credentials: ReturnType<typeof load> | undefined;
-  return providerFetch(destination, transport, async () => {
+  return async () => {
     try {
       return Object.fromEntries(await (await (credentials ??= load())).getRequestHeaders());
     } catch (error) {
       throw signInFailure(error);
     }
-  });
+  };
 }
 
 function signInFailure(error: unknown): Error {

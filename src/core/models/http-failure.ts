@@ -94,7 +94,7 @@ function notFoundAdvice({ provider, model, location }: Destination): string {
   return `${check}, and ${addressVariable(provider)}, which usually ends in /v1.`;
 }
 
-function serverMessage(body: string): string {
+export function serverMessage(body: string): string {
   let message: unknown = body;
   try {
     const { error, ...rest } = JSON.parse(body) as Record<string, unknown>;

@@ -124,8 +124,8 @@ export interface Call<Value> {
   model: string;
   /** JSON that holds all else on which the reply depends. */
   request: object;
-  /** One attempt, made through `providerFetch` or `googleFetch` so that its failure is understood. */
-  send(signal: AbortSignal): Promise<Answer<Value>>;
+  /** One attempt. It fails with a CallError or a ProblemError, as `providerFetch` does. */
+  send(signal: AbortSignal, transport: Transport): Promise<Answer<Value>>;
 }
 
 /** Paced, retried and cached model calls for one run. A cancelled call rejects. */
@@ -136,4 +136,6 @@ export interface Models {
   /** Texts asked for together are batched, and each is cached alone. */
   embed(model: string, text: string, options: CallOptions): Promise<CallResult<number[]>>;
   isEmbedded(model: string, text: string): boolean;
+  call<Value>(call: Call<Value>, options: CallOptions): Promise<CallResult<Value>>;
+  stored<Value>(call: Omit<Call<Value>, 'send'>): Value | undefined;
 }

@@ -1,3 +1,4 @@
+import { comet, metricx } from '../vertex/translation.js';
 import { bleu } from './bleu.js';
 import { chrf } from './chrf.js';
 import { classification } from './classification.js';
@@ -19,6 +20,8 @@ const metrics: BuiltinMetric[] = [
   tokenF1,
   classification,
   embeddingSimilarity,
+  comet,
+  metricx,
   ...firstCallMetrics,
   ...trajectoryMetrics,
 ];
