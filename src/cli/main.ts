@@ -14,6 +14,7 @@ import { runCommand } from './run-command.js';
 import { runsCommand } from './runs-command.js';
 import { templatesCommand } from './templates-command.js';
 import { printProblems } from './terminal.js';
+import { vertexCommand } from './vertex-command.js';
 
 const program = new Command('evalpad')
   .description('Score model responses on a dataset, with computed metrics and LLM judges.')
@@ -32,6 +33,7 @@ for (const define of [
   cacheCommand,
   exportCommand,
   importCommand,
+  vertexCommand,
 ]) {
   define(program);
 }

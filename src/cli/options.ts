@@ -37,7 +37,7 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number, ${range}.`);
   };
 
-function positiveNumber(text: string): number {
+export function positiveNumber(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('Give a number above 0.');
 }

@@ -13,7 +13,7 @@ import type { RunFlags } from './run-command.js';
 import { printRuns, printWhatWentWrong } from './run-summary.js';
 import { print, printJson, printProblems } from './terminal.js';
 
-const EXIT_BY_VERDICT = {
+export const EXIT_BY_VERDICT = {
   passed: EXIT.done,
   missed: EXIT.failed,
   stopped: EXIT.badInput,

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 /** The file appears whole or not at all. With `flush` it also survives a power cut. */
 export async function replaceFile(
   path: string,
-  content: string | Uint8Array | AsyncIterable<string>,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
   { flush = false } = {},
 ): Promise<void> {
   const partial = `${path}.${randomUUID()}.partial`;

@@ -1,44 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DefinitionFile } from '../../../files/definition-file.js';
 import type { Keys } from '../../../files/schemas.js';
-import { showsBaselineFirst } from '../../../judge/request.js';
-import type { Input, JudgeMetric, Scale } from '../../../run/plan.js';
+import type { JudgeMetric, Scale } from '../../../run/plan.js';
 import { guidedInputs } from '../../../template/guided.js';
-import { BASELINE } from '../../../template/names.js';
-import { DEFAULT_SAMPLING_COUNT, isVariable, stepKey } from '../sdk.js';
-import { call, keptComments, Names, type Code } from '../syntax/code.js';
+import { swapsSides, variablesOf } from '../../template.js';
+import { DEFAULT_SAMPLING_COUNT, stepKey } from '../sdk.js';
+import { call, keptComments, type Code } from '../syntax/code.js';
 import { judgeModel } from './models.js';
 import type { Program } from './program.js';
 import { conditionText, type TaskMetric } from './task.js';
 import { refuseLiteralVariables, templateConstant } from './templates.js';
-
-/** The variable that the SDK insists on for this placeholder, if there is one. */
-function fixedVariable(metric: JudgeMetric, name: string): string | undefined {
-  const input = metric.inputs[name] as Input;
-  if (metric.kind === 'pairwise') {
-    const { baseline, candidate } = metric.pair;
-    if (name === baseline) return BASELINE;
-    if (name === candidate || isDeepStrictEqual(input, metric.inputs[candidate])) return 'response';
-    if (isDeepStrictEqual(input, metric.inputs[baseline])) return BASELINE;
-  }
-  const isWhole = 'path' in input && input.path.length === 0;
-  return isWhole && (input.from === 'response' || input.from === 'prompt') ? input.from : undefined;
-}
-
-/** By placeholder. */
-function variablesOf(metric: JudgeMetric, generates: boolean): Map<string, string> {
-  const placeholders = Object.keys(metric.inputs);
-  const reserved = [
-    ...(metric.kind === 'pairwise' ? [BASELINE, 'response'] : []),
-    ...(generates ? ['prompt', 'response'] : []),
-  ];
-  const names = new Names([...reserved, ...placeholders]);
-  const free = (name: string) => {
-    if (reserved.includes(name)) return names.take(`row_${name}`);
-    return isVariable(name) ? name : names.take(name);
-  };
-  return new Map(placeholders.map((name) => [name, fixedVariable(metric, name) ?? free(name)]));
-}
 
 function writtenScale(scale: Scale | undefined, rubric: object | undefined) {
   if (scale?.kind === 'range') return { min: scale.min, max: scale.max };
@@ -101,18 +72,8 @@ export function judgeMetric(
   refuseLiteralVariables(program, metric);
   noteDifferences(program, metric);
 
-  // The service takes A for the baseline wherever it stands, and would report the loser as the winner.
-  const swaps = pairwise && !showsBaselineFirst(pairwise, false);
+  const swaps = swapsSides(metric);
   if (swaps) program.note(`In ${metric.name} the responses change places: A must be the baseline.`);
-  const other = new Map(
-    swaps
-      ? [
-          [BASELINE, 'response'],
-          ['response', BASELINE],
-        ]
-      : [],
-  );
-  const shownAs = (name: string) => other.get(variableOf(name)) ?? variableOf(name);
   // The SDK's guided form always ends in `{response}`.
   const isGuided = !body && variableOf('response') === 'response';
   const template = isGuided
@@ -122,7 +83,7 @@ export function judgeMetric(
         className,
         guidedInputs({ ...keys, kind: metric.kind }).map(variableOf),
       )
-    : templateConstant(program, metric, shownAs);
+    : templateConstant(program, metric, variableOf);
 
   const renamed = [...variables].filter(([placeholder, variable]) => placeholder !== variable);
   const { judge, samplingCount, generationConfig } = metric;

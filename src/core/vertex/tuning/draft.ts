@@ -1,0 +1,158 @@
+// Turns a metric and its human labels into the files and the request of a tuning job.
+import { basename } from 'node:path';
+import {
+  judgedValues,
+  judgesGenerated,
+  storedRows,
+  type MetricRows,
+} from '../../calibration/judged-rows.js';
+import { labelledRows, vertexColumn, type LabelledRow } from '../../calibration/labelled-rows.js';
+import { ENOUGH_LABELS } from '../../calibration/wording.js';
+import { problemError, type Problem } from '../../problem.js';
+import { counted } from '../../report/format.js';
+import type { RunContext } from '../../run/context.js';
+import { isJudged, type JudgeMetric, type Plan } from '../../run/plan.js';
+import { prepareRun, type PreparedRun, type RunRequest } from '../../run/prepare.js';
+import { newRunId } from '../../run/recorder.js';
+import { LogWriter } from '../../store/log.js';
+import { Store } from '../../store/store.js';
+import { withGoogleJudge } from '../batch/draft.js';
+import { CloudClient } from '../client.js';
+import { Jobs, type Draft, type TuningJob, type Upload } from '../jobs.js';
+import { folderUri } from '../storage.js';
+import { exampleLines, FEWEST_TEXTS, holdOut, textOf } from './examples.js';
+import { ADAPTER_SIZES, TUNING_DEFAULTS, type TuningOptions } from './options.js';
+
+function onlyJudge({ metrics, file }: Plan): JudgeMetric {
+  const [metric, ...others] = metrics.filter(isJudged);
+  if (metric && others.length === 0) return metric;
+  const message = metric
+    ? `A judge is tuned for one metric, and this has ${others.length + 1}. Name one of them.`
+    : 'There is no judge metric to tune a judge for.';
+  throw problemError(metric ? 'several-metrics' : 'no-judge-metric', message, { file });
+}
+
+/** Generated responses were labelled in a run, so they come from the file's newest. */
+async function sourcesOf(prepared: PreparedRun, metric: JudgeMetric): Promise<MetricRows[]> {
+  const plan = prepared.plans[0]!;
+  async function* entries() {
+    for await (const rows of prepared.rows()) yield rows.map((row) => ({ row }));
+  }
+  if (!judgesGenerated(metric)) return [{ plan, metric, entries }];
+  const store = new Store(prepared.context.workspace);
+  const earlier = (await store.listRuns()).filter((run) => run.plan.file === plan.file);
+  const newest = earlier.filter(({ group }) => group === earlier[0]?.group);
+  const stored = storedRows(
+    await Promise.all(newest.map(({ id }) => store.openRun(id))),
+    metric.name,
+  );
+  // The judge is taught the template as it is now.
+  if (stored.length > 0) return stored.map((source) => ({ ...source, metric }));
+  const message = `${metric.name} judges generated responses. Run this file, and label them first.`;
+  throw problemError('no-labels', message, { file: plan.file });
+}
+
+async function writeExamples(sources: MetricRows[], rows: LabelledRow[], { path }: Upload) {
+  const labels = new Map(rows.map(({ row, label }) => [`${row.run} ${row.position}`, label]));
+  const log = new LogWriter(path);
+  try {
+    for (const [run, source] of sources.entries()) {
+      let position = 0;
+      for await (const entries of source.entries()) {
+        for (const entry of entries) {
+          const label = labels.get(`${run} ${position++}`);
+          if (label === undefined) continue;
+          log.append(exampleLines(source.metric, judgedValues(source, entry)!, label));
+        }
+      }
+    }
+  } finally {
+    log.close();
+  }
+}
+
+async function draftOf(
+  prepared: PreparedRun,
+  start: Pick<TuningJob, 'id' | 'startedAt'>,
+  options: TuningOptions,
+): Promise<Draft<TuningJob>> {
+  const { context, columns } = prepared;
+  const { file, dataset } = prepared.plans[0]!;
+  const metric = onlyJudge(prepared.plans[0]!);
+  const sources = await sourcesOf(prepared, metric);
+  const found = await labelledRows(sources, { columns, column: options.human });
+  const rows = found.rows.filter(({ row, label }) => label !== undefined && !row.isExample);
+  const texts = new Set(rows.map(textOf)).size;
+  if (texts < FEWEST_TEXTS) {
+    const message = `Tuning takes labels on at least ${FEWEST_TEXTS} different rows, and ${metric.name} has ${texts}.`;
+    const advice = `Label rows in the editor, or in a column "${found.column ?? vertexColumn(metric)}".`;
+    throw problemError('few-labels', `${message} ${advice}`, { file: dataset });
+  }
+
+  const { baseModel, validationShare, seed, adapterSize } = { ...TUNING_DEFAULTS, ...options };
+  const { parent, destination } = new CloudClient(context);
+  const folder = `${folderUri(options.bucket)}/evalpad/${start.id}`;
+  const jobs = new Jobs(context.workspace);
+  const [training, validation] = ['training.jsonl', 'validation.jsonl'].map((name) => ({
+    path: jobs.path(start.id, name),
+    uri: `${folder}/${name}`,
+  })) as [Upload, Upload];
+  const heldOut = holdOut(rows, validationShare, seed);
+  const taught = rows.filter((row) => !heldOut.has(row));
+  await writeExamples(sources, taught, training);
+  await writeExamples(sources, [...heldOut], validation);
+
+  const json = {
+    baseModel,
+    tunedModelDisplayName: `${metric.name.slice(0, 100)} judge`,
+    supervisedTuningSpec: {
+      trainingDatasetUri: training.uri,
+      validationDatasetUri: validation.uri,
+      hyperParameters: {
+        epochCount: options.epochs,
+        learningRateMultiplier: options.learningRateMultiplier,
+        adapterSize: adapterSize && ADAPTER_SIZES[adapterSize],
+      },
+    },
+  };
+  const trained = taught.map(({ row: { number, candidate, key }, label }) => {
+    return { label: label!, row: number, candidate, excerpt: '', at: start.startedAt, key };
+  });
+  const few: Problem = {
+    code: 'few-labels',
+    severity: 'warning',
+    message: `It takes ${ENOUGH_LABELS} held-out labels to tell whether the tuned judge is better.`,
+  };
+  return {
+    job: {
+      ...start,
+      ...{ kind: 'tuning', title: `judge for ${metric.name}`, tasks: [], file, dataset, trained },
+      metric: metric.name,
+      metricFile: metric.file,
+      labelColumn: options.human,
+      project: destination.project!,
+      heldOut: heldOut.size,
+    },
+    uploads: [training, validation],
+    requests: [{ path: '/tuningJobs', json }],
+    description: [
+      `Uploads ${counted(rows.length, 'labelled row')} of ${basename(dataset)}, as the judge is shown them, to ${folder}: ${taught.length} to learn from, and ${heldOut.size} held out.`,
+      `Bills ${parent} for tuning ${baseModel}.`,
+    ],
+    warnings: [...found.problems, ...(heldOut.size < ENOUGH_LABELS ? [few] : [])],
+  };
+}
+
+/** It sends nothing. Pass the draft to `startJob`, or forget its job. */
+export function draftTuning(
+  request: RunRequest,
+  options: TuningOptions,
+  context: RunContext,
+): Promise<Draft<TuningJob>> {
+  const startedAt = new Date().toISOString();
+  const id = newRunId(startedAt);
+  return new Jobs(context.workspace).draft(id, async () => {
+    const prepared = await prepareRun({ ...request, dryRun: true }, withGoogleJudge(context));
+    return draftOf(prepared, { id, startedAt }, options);
+  });
+}
