@@ -70,7 +70,7 @@ function checkUnusedMappings({ root }: Evaluation, parts: CheckResult['parts']):
     const holders = parts.map(({ binder }) => binder);
     if (holders.some(({ usedKeys }) => usedKeys.has(key)) || read.includes(key)) return [];
     const holder = holders.find(({ scope }) => scope.mapping.has(key));
-    if (!holder || holder.scope.supplied.has(key)) return [];
+    if (!holder || holders.some(({ scope }) => scope.supplied.has(key))) return [];
     const at = root!.keyAt(['column_mapping', key]);
     const [meant] = nearMisses(key, read);
     const message = `Nothing reads "${key}".${didYouMean(meant) || ' A mapping is written placeholder: column.'}`;

@@ -32,6 +32,7 @@ export class DefinitionFile extends Source {
     this.layout = layoutOf(this.text, kind);
     this.header = this.layout.header ?? { start: 0, end: 0 };
     this.document = parseDocument(this.slice(this.header), {
+      logLevel: 'error',
       prettyErrors: false,
       stringKeys: true,
     });
@@ -109,9 +110,10 @@ export class DefinitionFile extends Source {
   }
 
   private nodesAt(path: KeyPath): { key?: unknown; value?: unknown } {
-    let found: { key?: unknown; value?: unknown } = { value: this.document.contents };
+    let found: { key?: unknown; value?: unknown } = {};
     for (const part of path) {
-      const holder = isAlias(found.value) ? found.value.resolve(this.document) : found.value;
+      const node = 'value' in found ? found.value : this.document.contents;
+      const holder = isAlias(node) ? node.resolve(this.document) : node;
       const next = isMap(holder)
         ? holder.items.find(({ key }) => isScalar(key) && key.value === part)
         : isSeq(holder) && { value: holder.items[Number(part)] };

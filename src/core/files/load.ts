@@ -1,7 +1,9 @@
-import { realpath } from 'node:fs/promises';
-import { basename, dirname, relative, sep } from 'node:path';
+import { readdir, realpath } from 'node:fs/promises';
+import { basename, dirname, parse, relative, sep } from 'node:path';
 import { DATASET_EXTENSIONS, isDatasetPath } from '../dataset/kinds.js';
+import { isNearMiss } from '../template/names.js';
 import type { Workspace } from '../workspace.js';
+import { replaceFix } from './check/binder.js';
 import { consentProblems, isInside, isOnAnotherHost } from './consent.js';
 import type { DefinitionFile } from './definition-file.js';
 import { recentDefinitionFiles } from './project-files.js';
@@ -38,6 +40,14 @@ async function findListing(path: string, workspace: Workspace, files: string[]) 
   return undefined;
 }
 
+/** The datasets in the same folder whose names are nearly `path`'s, written as it was. */
+async function nearbyDatasets(path: string, written: string): Promise<string[]> {
+  const names = (await readdir(dirname(path)).catch(() => [])).filter(isDatasetPath);
+  const stem = (name: string) => parse(name).name;
+  const near = names.filter((name) => isNearMiss(stem(name), stem(path)));
+  return near.map((name) => written.slice(0, -basename(path).length) + name);
+}
+
 async function chooseDataset(layers: Layer[], workspace: Workspace, loader: Loader) {
   const layer = layerWith(layers, 'dataset');
   const written = layer?.keys.dataset ?? workspace.selectedDataset;
@@ -52,7 +62,9 @@ async function chooseDataset(layers: Layer[], workspace: Workspace, loader: Load
   const real = isOnAnotherHost(path, workspace) ? path : await realpath(path).catch(() => unsaved);
   if (real === undefined) {
     const message = `The dataset "${written}" does not exist.`;
-    return loader.error('missing-dataset', message, { ...at, subject: path });
+    const fixes =
+      at?.range && (await nearbyDatasets(path, written)).map((name) => replaceFix(at.range!, name));
+    return loader.error('missing-dataset', message, { ...at, subject: path, fixes });
   }
   if (!layer?.file) return path;
   const root = await realpath(workspace.root).catch(() => workspace.root);

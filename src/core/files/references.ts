@@ -92,8 +92,15 @@ export class Loader {
       const given = Object.entries(named.entry.keys).filter(
         ([key]) => key in builtin.options.shape,
       );
-      const options = builtin.options.safeParse(Object.fromEntries(given), { jitless: true }).data;
-      return options && { ...named, kind: 'computed', builtin, options };
+      const { data, error } = builtin.options.safeParse(Object.fromEntries(given), {
+        jitless: true,
+      });
+      if (data) return { ...named, kind: 'computed', builtin, options: data };
+      // An entry's own faults have been reported at its keys.
+      if (typeof reference.origin?.written === 'object') return undefined;
+      const key = String(error.issues[0]?.path[0]);
+      const message = `${target} needs ${key}. In an eval file, write { metric: ${target}, ${key}: … }.`;
+      return this.error('invalid-value', message, at);
     }
 
     const kind = fileKind(target);

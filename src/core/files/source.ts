@@ -52,7 +52,7 @@ export function layoutOf(text: string, kind: DefinitionKind): Layout {
   const opening = /^\s*---[ \t]*\n/.exec(text);
   if (!opening) return { body: bodyFrom(0) };
   const start = opening[0].length;
-  const closing = /^---[ \t]*$/m.exec(text.slice(start));
+  const closing = /(?<![^\n])---[ \t]*(?![^\n])/.exec(text.slice(start));
   if (closing) {
     const header = { start, end: start + closing.index };
     return { header, body: bodyFrom(header.end + closing[0].length) };

@@ -51,8 +51,9 @@ const OPTIONS = new RegExp(
   String.raw`${OPTION}(?:, ${OPTION}){0,10}(?:(?: if [^.\n]{1,120}?)?,? (?:or|ou|oder|o) |(?<=${OPPOSITES})/)${OPTION}`,
   'gu',
 );
+/** These words as verbs. After an article they name what is being judged. */
 const ASKING =
-  /\b(?:answer|respond|reply|output|return|say|print|classify|verdict|r[ée]pond\w*)\b/i;
+  /(?<!\b(?:the|an?|this|its|each|model|assistant|generated|\w+'s) )\b(?:answer|respond|reply|output|return|say|print|classify|verdict|r[ée]pond\w*)\b/i;
 const ASKING_FOR_ONE = /\b(?:single|one|only the|just the) (?:word|letter)\b/gi;
 const LETTERED_LINE = /^[ \t]*\(([A-Z])\) /dgm;
 

@@ -23,7 +23,7 @@ const PHRASE = String.raw`[^{}<>"\\\n]{1,100}`;
 
 // Lengths are bounded, so that an opening which never closes costs no more than its own line.
 const LOGIC = [
-  String.raw`\{%(?:(?!%\}|\{%)[^]){0,500}%\}`,
+  String.raw`\{%(?:(?!%\}|\{(?!["']))[^]){0,500}%\}`,
   String.raw`\{#[^{}\n]{0,300}#\}`,
   String.raw`\{\{[~-]?\s*(?:[#/^>!&][^{}]{1,300}|else\s*)\}\}`,
   String.raw`\{\{[~-]\s*${NAME}\s*[~-]?\}\}`,
