@@ -1,15 +1,73 @@
 import assert from 'node:assert/strict';
+import { strToU8, zipSync } from 'fflate';
 import { fileURLToPath } from 'node:url';
 import { stringifyCell } from '../../src/core/dataset/cells.js';
 import { readRows } from '../../src/core/dataset/read.js';
 import { DatasetScans } from '../../src/core/dataset/scans.js';
-import { assertRefused, collect, fileWith, placeOf } from './support.js';
+import { assertRefused, cellsOf, collect, fileWith, placeOf } from './support.js';
 
 const fixture = (name) => ({
   path: fileURLToPath(new URL(`../fixtures/datasets/${name}`, import.meta.url)),
 });
 
+/** A sheet headed `response` and `reference`. A cell's `s` counts `formats` from 1. */
+function workbook(formats, rows) {
+  const relation = (id, type, target) =>
+    `<Relationship Id="${id}" Target="${target}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/${type}"/>`;
+  const idOf = (format, i) => (typeof format === 'number' ? format : 164 + i);
+  const custom = formats.map((format, i) =>
+    typeof format === 'number' ? '' : `<numFmt numFmtId="${164 + i}" formatCode="${format}"/>`,
+  );
+  const styles = formats.map((format, i) => `<xf numFmtId="${idOf(format, i)}"/>`);
+  const header = ['response', 'reference'].map((name) => `t="str"><v>${name}</v>`);
+  const body = [header, ...rows].map((cells, i) => {
+    const tags = cells.map((cell, at) => `<c r="${'AB'[at]}${i + 1}" ${cell}</c>`);
+    return `<row r="${i + 1}">${tags.join('')}</row>`;
+  });
+  const parts = {
+    'xl/workbook.xml': `<workbook xmlns:r="r"><sheets><sheet name="Q &amp; A" r:id="a"/></sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${relation('a', 'worksheet', '/xl/worksheets/sheet1.xml')}${relation('b', 'styles', 'styles.xml')}</Relationships>`,
+    'xl/styles.xml': `<styleSheet><numFmts>${custom.join('')}</numFmts><cellStyleXfs><xf numFmtId="9"/></cellStyleXfs><cellXfs><xf numFmtId="0"/>${styles.join('')}</cellXfs></styleSheet>`,
+    'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${body.join('')}</sheetData></worksheet>`,
+  };
+  return zipSync(Object.fromEntries(Object.entries(parts).map(([n, xml]) => [n, strToU8(xml)])));
+}
+
 describe('workbooks', () => {
+  it('gives a number as its format shows it', async () => {
+    const cases = [
+      ['000', '7', '007'],
+      [2, '1.5', '1.50'],
+      [9, '0.5', '50%'],
+      ['&quot;$&quot;#,##0_)', '1200', '$1,200'],
+      [1, '12345678901234567891', '12345678901234567891'],
+      [14, '45352', '2024-03-01'],
+      [49, '0.5', '0.5'],
+      [';;;', '3', '3'],
+      ['0;0;0;0;0', '2.5', '2.5'],
+    ];
+    const rows = cases.map(([, stored], i) => [
+      `s="${i + 1}" t="str"><v>7</v>`,
+      `s="${i + 1}"><v>${stored}</v>`,
+    ]);
+    const formats = cases.map(([format]) => format);
+    assert.deepEqual(
+      await cellsOf('a.xlsx', workbook(formats, rows)),
+      cases.map(([, , reference]) => ({ response: '7', reference })),
+    );
+  });
+
+  it('takes an error for no value, and an empty cell for empty text', async () => {
+    const rows = [
+      ['t="e"><v>#NAME?</v>', '><v>1</v>'],
+      ['>', '><v>2</v>'],
+    ];
+    assert.deepEqual(await cellsOf('a.xlsx', workbook([], rows)), [
+      { reference: '1' },
+      { response: '', reference: '2' },
+    ]);
+  });
+
   it('reads cells as the text that the sheet shows, with their row numbers', async () => {
     const rows = await collect(readRows(fixture('replies.xlsx')));
     assert.deepEqual(

@@ -31,7 +31,8 @@ export class Table {
     });
   }
 
-  add(fields: string[], line: number, endLine = line): void {
+  /** `absent` are the indexes of fields that hold no value, which is not the same as empty text. */
+  add(fields: string[], line: number, endLine = line, absent?: number[]): void {
     const { names, named } = this;
     if (fields.length > names.length && !isBlank(fields.slice(named.lastIndexOf(true) + 1))) {
       const message =
@@ -41,6 +42,7 @@ export class Table {
     }
     const cells: Cells = {};
     for (let index = 0; index < Math.min(fields.length, names.length); index++) {
+      if (absent?.includes(index)) continue;
       const field = fields[index]!;
       if (named[index] || isFilled(field)) setCell(cells, names[index]!, field);
     }
