@@ -24,6 +24,11 @@ describe('dataset limits', () => {
     await assertRefused('a.csv', `a,b\n1,2\n3,"\n${endless}`, 'row-too-long 3:1', /quote/);
   });
 
+  it('stops at an unclosed quote without reading through the stray ones after it', async () => {
+    const strays = '5" nail,x\n'.repeat(MAX_ROW_LENGTH / 8);
+    await assertRefused('a.csv', `a,b\n1,2\n3,"open\n${strays}`, 'unclosed-quote 3:3', /write "/);
+  });
+
   it('reads nesting up to the limit, and refuses any deeper', async () => {
     const nested = (depth) => `${'{"a":'.repeat(depth)}1.0${'}'.repeat(depth)}`;
     assert.equal((await cellsOf('a.jsonl', nested(MAX_DEPTH))).length, 1);

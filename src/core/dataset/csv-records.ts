@@ -8,13 +8,20 @@ export interface CsvRecord {
   quoteFault?: Papa.ParseError;
 }
 
-/** Visits whole records until `visit` returns false, and gives the length of text that they cover. */
+interface Visited {
+  /** The length of text that the whole records cover. */
+  consumed: number;
+  /** The stray quotes in what is left. Each `index` is just past its cell's opening quote. */
+  faults: Papa.ParseError[];
+}
+
+/** Visits whole records until `visit` returns false. */
 export function forEachRecord(
   text: string,
   delimiter: string,
   isLast: boolean,
   visit: (record: CsvRecord) => boolean | void,
-): number {
+): Visited {
   let start = 0;
   const step = ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
     const quoteFault = errors[0];
@@ -24,8 +31,8 @@ export function forEachRecord(
     if (visit(record) === false) parser.abort();
   };
   const parser = new Papa.Parser({ delimiter, newline: '\n', step });
-  parser.parse(text, 0, !isLast);
-  return start;
+  const { errors } = parser.parse(text, 0, !isLast) as Papa.ParseResult<string[]>;
+  return { consumed: start, faults: errors };
 }
 
 /** Reads a record again, without the space that was typed after each separator. */

@@ -8,6 +8,11 @@ import type { RowSink } from './row-sink.js';
 import { noteTitle, Table } from './table.js';
 import type { ChooseParser, TextParser } from './text-rows.js';
 
+/** The parser keeps a note of each stray quote, so a cell that swallows the file would fill memory. */
+const MAX_STRAY_QUOTES = 1000;
+const STRAY_QUOTE =
+  'This quote is not closed at the end of its cell. Inside a quoted cell, write " as "".';
+
 class CsvParser implements TextParser {
   line = 1;
   readonly endlessRowHint = ' Is a closing quote missing?';
@@ -22,13 +27,18 @@ class CsvParser implements TextParser {
   parse(text: string, isLast: boolean) {
     const { delimiter } = this.layout;
     const lines = isLast ? `${text}\n` : text.slice(0, text.lastIndexOf('\n') + 1);
-    const consumed = forEachRecord(lines, delimiter, isLast, (record) => {
+    const { consumed, faults } = forEachRecord(lines, delimiter, isLast, (record) => {
       const breaks = countOf('\n', record.text);
       const isPadded = this.layout.isPadded && this.table;
       this.read(isPadded ? withoutPadding(record, delimiter) : record, this.line + breaks - 1);
       this.line += breaks;
       this.records++;
     });
+    if (faults.length > MAX_STRAY_QUOTES) {
+      const rest = { text: lines.slice(consumed), line: this.line, column: 1 };
+      const at = positionIn(rest, faults[0]!.index! - consumed - 1);
+      throw this.sink.failure('unclosed-quote', STRAY_QUOTE, at);
+    }
     return { consumed, locate: this.table?.locate };
   }
 
@@ -37,9 +47,7 @@ class CsvParser implements TextParser {
     const { sink, line } = this;
     if (quoteFault) {
       const message =
-        quoteFault.code === 'MissingQuotes'
-          ? 'This quote is never closed.'
-          : 'This quote is not closed at the end of its cell. Inside a quoted cell, write " as "".';
+        quoteFault.code === 'MissingQuotes' ? 'This quote is never closed.' : STRAY_QUOTE;
       const at = positionIn({ text, line, column: 1 }, quoteFault.index! - 1);
       if (!this.table) throw sink.failure('unclosed-quote', message, at);
       sink.brokenRow('unclosed-quote', message, at);
