@@ -47,7 +47,7 @@ describe('the results panel and the Runs view', () => {
     await standIn.close();
   });
 
-  it('fills as rows finish, and is cancelled, stopped by a fault and resumed', async () => {
+  it('fills as rows finish, and is cancelled, stopped by a fault, held up and resumed', async () => {
     await editor.runCommand('Evalpad: Run Evaluation');
     page = await editor.webview(/Results/);
     await sees('199 of 200 scored');
@@ -61,6 +61,12 @@ describe('the results panel and the Runs view', () => {
     await page.getByRole('alert').getByText(/quota/).waitFor();
     await editor.screenshot('results-failed');
     await editor.runCommand('Notifications: Clear All Notifications');
+
+    trouble = { status: 429, retryAfter: 40 };
+    await button('Resume').click();
+    await sees(/waiting \d+ s/);
+    await button('Cancel').click();
+    await sees('The run was cancelled');
 
     trouble = undefined;
     await button('Resume').click();
@@ -154,7 +160,7 @@ describe('the results panel and the Runs view', () => {
     await editor.treeAction(/^calm.metric.md/, 'Plot');
     const trend = await editor.webview(/Trend/);
     await trend.getByText('metric changed').waitFor();
-    assert.equal(await trend.locator('.point').count(), 4);
+    assert.equal(await trend.locator('.point').count(), 5);
     await editor.screenshot('results-trend');
     await trend.getByRole('button', { name: 'kind' }).click();
     page = await editor.webview('Results: kind');

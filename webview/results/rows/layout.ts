@@ -51,7 +51,7 @@ export function layoutOf(overview: Overview, width: number): Layout {
 
   const texts = textColumns(overview, fitting);
   const leastWidth = lanes
-    ? runs.length * Math.max(TEXT_WIDTH.least, scores * scoreWidth + 8)
+    ? runs.length * Math.max(TEXT_WIDTH.least, scores * scoreWidth + 12)
     : TEXT_WIDTH.least + scores * scoreWidth;
   const rowHeight = lanes ? 3 * LINE + 40 : (notes ? 3 : 2) * LINE + 13;
   const style = {

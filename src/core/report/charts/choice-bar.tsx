@@ -15,7 +15,7 @@ export function ChoiceBar({ figures, ...chart }: ChartProps & Pick<MetricSummary
     count: Math.round((figures[segment.key] ?? 0) * (figures.scored ?? 0)),
   }));
   return (
-    <div class="chart choices" role="group" aria-label={`Verdicts of ${chart.metric.name}`}>
+    <div class="chart choice-bar" role="group" aria-label={`Verdicts of ${chart.metric.name}`}>
       <div class="segments">
         {segments
           .filter(({ count }) => count > 0)
