@@ -50,6 +50,17 @@ describe('precedence', () => {
     });
   });
 
+  it('refuses a mistyped key in a mapping, which would score the wrong column', async () => {
+    const run = (mapping) =>
+      check(
+        { 'rows.jsonl': jsonl([{ ...ROW, answer: 'A' }]) },
+        { request: { metrics: ['bleu'], mapping } },
+      );
+    const { plans, problems } = await run({ respones: 'answer' });
+    assert.deepEqual([plans, problems.map(({ code }) => code)], [[], ['unused-mapping']]);
+    assert.deepEqual((await run({ history: 'answer' })).problems, []);
+  });
+
   it("lets flags narrow a file's metrics, which keep their entries", async () => {
     const text =
       'metrics: [exact_match, { metric: bleu, tokenizer: 13a }]\nthresholds: { exact_match/mean: "> 0" }';
@@ -341,19 +352,19 @@ describe('when candidates generate', () => {
     );
   });
 
-  it("sends a model the dataset's prompt, or its whole chat", async () => {
+  it("sends a model the dataset's prompt, after the history of its chat", async () => {
     const source = async (row) => {
       const { plans } = await check(
         { 'rows.jsonl': jsonl([row]) },
         { request: { model: 'a/b', metrics: ['fluency'] } },
       );
-      return plans[0].candidate.inputs.prompt;
+      return Object.values(plans[0].candidate.inputs).map(({ path }) => path.join('.'));
     };
-    assert.deepEqual(await source({ Prompt: 'Hi' }), column('Prompt'));
-    assert.deepEqual(
-      await source({ messages: [{ role: 'user', content: 'Hi' }] }),
-      column('messages'),
-    );
+    assert.deepEqual(await source({ Prompt: 'Hi' }), ['Prompt']);
+    assert.deepEqual(await source({ messages: [{ role: 'user', content: 'Hi' }] }), [
+      'history',
+      'prompt',
+    ]);
   });
 });
 

@@ -77,6 +77,7 @@ describe('placeholders', () => {
     ['{response} {{ x[0] }}', 'template-logic {{ x[0] }}'],
     ['{{ response | upper }}', 'template-logic {{ response | upper }}'],
     ['{response} {score:.2f}', 'template-logic {score:.2f}'],
+    ['{response:>10} {response!r}', 'template-logic {response:>10}', 'template-logic {response!r}'],
     ['<response> <score>', 'reply-format <score>'],
     ['{response} [[<score>]]', 'reply-format <score>'],
     ['{response} {Ground Truth}', 'misspelled-placeholder {Ground Truth}'],

@@ -6,6 +6,7 @@ import { summaryKeys } from '../stats/summary.js';
 import { didYouMean, nearMisses } from '../template/names.js';
 import { replaceFix } from './check/binder.js';
 import { checkBareModel, checkCandidate } from './check/candidate.js';
+import { checkUnusedMappings } from './check/mappings.js';
 import { checkMetric } from './check/metric.js';
 import type { Checked, Checking, Responders } from './check/checking.js';
 import { parseCondition } from './condition.js';
@@ -60,27 +61,6 @@ function checkThresholds(
     const fixes = meant ? [replaceFix(at.range, meant)] : [];
     problems.push({ code: 'unknown-threshold', severity: 'error', message, fixes, ...at });
     return [];
-  });
-}
-
-/** A mapping that nothing reads is often a mistyped key, and then the wrong column is scored. */
-function checkUnusedMappings({ root }: Evaluation, parts: CheckResult['parts']): Problem[] {
-  const read = parts.flatMap(({ uses }) => uses.map(({ name }) => name));
-  return Object.keys(root?.keys.column_mapping ?? {}).flatMap((key): Problem[] => {
-    const holders = parts.map(({ binder }) => binder);
-    if (holders.some(({ usedKeys }) => usedKeys.has(key)) || read.includes(key)) return [];
-    const holder = holders.find(({ scope }) => scope.mapping.has(key));
-    if (!holder || holders.some(({ scope }) => scope.supplied.has(key))) return [];
-    const at = root!.keyAt(['column_mapping', key]);
-    const [meant] = nearMisses(key, read);
-    const message = `Nothing reads "${key}".${didYouMean(meant) || ' A mapping is written placeholder: column.'}`;
-    const fixes = meant ? [replaceFix(at.range, meant)] : [];
-    const known = holder.problems.length;
-    holder.checkMapping(key);
-    return [
-      { code: 'unused-mapping', severity: 'warning', message, fixes, ...at },
-      ...holder.problems.splice(known),
-    ];
   });
 }
 
@@ -174,7 +154,7 @@ export function checkEvaluation(
   const isWhole = !evaluation.problems.some(isError);
   const metricsOf = (run: (typeof runs)[number]) => run.metrics.map(({ value }) => value);
   const thresholds = isWhole ? checkThresholds(evaluation, metricsOf(runs[0]!), found) : [];
-  if (isWhole && !request.metrics?.length) found.push(...checkUnusedMappings(evaluation, parts));
+  if (isWhole) found.push(...checkUnusedMappings(evaluation, parts));
   const problems = root?.isBroken ? root.problems : distinct(found);
 
   const stops = (problem: Problem) => isError(problem) && !SPARED_BY_PREVIEW.includes(problem.code);

@@ -28,7 +28,7 @@ const LOGIC = [
   String.raw`\{\{[~-]?\s*(?:[#/^>!&][^{}]{1,300}|else\s*)\}\}`,
   String.raw`\{\{[~-]\s*${NAME}\s*[~-]?\}\}`,
   String.raw`\{\{\s*${NAME}(?:\s*[|+*~]|\.?[[(]|\s+(?:if|or)\s)[^{}]{1,300}\}\}`,
-  String.raw`\{${NAME}(?:\[[^{}\n]{1,100}|![rsa]|:[.,]\d*[dfg%])\}`,
+  String.raw`\{${NAME}(?:\[[^{}\n]{1,100}|![rsa]|:[.,]\d*[dfg%]|:.?[<>^]\d+\w?)\}`,
 ].join('|');
 
 const TOKEN = new RegExp(

@@ -1,9 +1,12 @@
-import { Disposable, workspace, type TextDocument } from 'vscode';
+import { dirname } from 'node:path';
+import { Disposable, Uri, workspace, type TextDocument } from 'vscode';
 import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
 import { isDatasetPath } from '../../core/dataset/kinds.js';
+import { definitionName } from '../../core/files/kinds.js';
 import { STATE_NOTIFICATION, UNSAVED_NOTIFICATION } from '../../server/protocol.js';
 import type { EditorState, UnsavedDataset } from '../../server/protocol.js';
 import type { Services } from '../services.js';
+import { predefinedUri } from '../templates/templates.js';
 
 /** A dataset may be large, so its text is sent only in a pause of the typing. */
 const TYPING_PAUSE_MS = 300;
@@ -53,6 +56,7 @@ function sendUnsavedDatasets(client: LanguageClient): Disposable {
 
 export async function startClient(services: Services): Promise<Disposable> {
   const { context, workspaces, log } = services;
+  const catalog = Uri.file(context.asAbsolutePath('dist/metrics')).fsPath;
   const client = new LanguageClient(
     'evalpad',
     'Evalpad',
@@ -63,6 +67,14 @@ export async function startClient(services: Services): Promise<Disposable> {
       ],
       initializationOptions: () => editorState(services),
       outputChannel: log,
+      uriConverters: {
+        code2Protocol: (uri) => uri.toString(),
+        // A predefined metric opens read-only, not as a file inside the extension.
+        protocol2Code: (text) => {
+          const uri = Uri.parse(text);
+          return dirname(uri.fsPath) === catalog ? predefinedUri(definitionName(uri.fsPath)) : uri;
+        },
+      },
     },
   );
   const sendState = () => void client.sendNotification(STATE_NOTIFICATION, editorState(services));

@@ -1,6 +1,7 @@
 import { Disposable, workspace, type TextDocument } from 'vscode';
 import { fileKind, isDefinitionKind } from '../../core/files/kinds.js';
 import { CONSENT_COMMAND } from '../../server/protocol.js';
+import { askForConsent } from '../run/ask.js';
 import type { Services } from '../services.js';
 
 /** Starts the language server once a file needs it: one of ours, or the selected dataset. */
@@ -19,7 +20,7 @@ export function registerLanguage(services: Services): Disposable {
   return Disposable.from(
     workspace.onDidOpenTextDocument(startIfNeeded),
     services.selection.onDidChange(startIfNeeded),
-    services.command(CONSENT_COMMAND, (subject: string) => services.workspaces.consent(subject)),
+    services.command(CONSENT_COMMAND, (subject: string) => askForConsent(services, subject)),
     new Disposable(() => void started?.then((client) => void client?.dispose())),
   );
 }

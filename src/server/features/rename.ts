@@ -38,7 +38,8 @@ function keptMeaning(analysis: Analysis, old: string, name: string): [KeyPath, u
   const keys: [KeyPath, unknown][] = [];
   const isMappedHere = Object.hasOwn(file.keys.column_mapping ?? {}, mappedBy ?? '');
   const isSame = JSON.stringify(scope.bind(name)?.input) === JSON.stringify(input);
-  if (!isMappedHere && !(scope.profile && isSame)) {
+  // A name that read nothing has no meaning to keep.
+  if (!isMappedHere && (!scope.profile || (input && !isSame))) {
     keys.push([['column_mapping', name], input?.from === 'dataset' ? input.path.join('.') : old]);
   }
   const pair = own?.value.kind === 'pairwise' && !file.keys.pair && own.value.pair;

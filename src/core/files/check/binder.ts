@@ -4,7 +4,14 @@ import type { Column, DatasetProfile } from '../../dataset/types.js';
 import { lineRange, type Fix, type Location, type Problem, type Range } from '../../problem.js';
 import { counted } from '../../report/format.js';
 import type { Input, Inputs } from '../../run/plan.js';
-import { didYouMean, headOf, isResponse, isStandard, likelyNames } from '../../template/names.js';
+import {
+  didYouMean,
+  headOf,
+  isResponse,
+  isStandard,
+  likelyNames,
+  nearMisses,
+} from '../../template/names.js';
 import { Scope, type Binding } from '../../template/scope.js';
 import { isName, spellingOf } from '../../template/tokens.js';
 import { placeOf, type Layer } from '../evaluation.js';
@@ -103,7 +110,7 @@ export class Binder {
       if (use) this.reportUnknown(use);
       return;
     }
-    const suggestions = this.likely(column).filter((name) => name !== key);
+    const suggestions = this.likely(column, this.columns);
     const at = layer.file ? placeOf(layer, 'column_mapping', key) : use?.at;
     const changes = suggestions.slice(0, MAX_FIXES).flatMap((name) => {
       return mappingFix(layer, key, name) ?? [];
@@ -117,8 +124,11 @@ export class Binder {
     });
   }
 
-  private likely(name: string): string[] {
-    const { names } = this.scope;
+  private get columns(): string[] {
+    return this.profile?.columns.map(({ name }) => name) ?? [];
+  }
+
+  private likely(name: string, names: string[]): string[] {
     const nested = fieldPaths(this.profile?.columns ?? []).filter((path) => path.includes('.'));
     const leaves = nested.filter((path) => findColumn(name, [path.replace(/^.*\./, '')]));
     const pool = name.includes('.') ? [...names, ...nested] : names;
@@ -126,15 +136,19 @@ export class Binder {
   }
 
   private reportUnknown({ name, at, written, escapeAt }: Use): void {
-    const suggestions = this.likely(name);
+    const { supplied, names, mapping } = this.scope;
+    const suggestions = this.likely(name, [
+      ...names.filter((each) => supplied.has(each)),
+      ...this.columns,
+    ]);
     const offered = suggestions.slice(0, MAX_FIXES);
     const spelled = (column: string) => (!escapeAt || isName(column) ? column : spellingOf(column));
-    const changes = offered
+    const changes = [...new Set([...nearMisses(name, [...mapping.keys()]), ...offered])]
       .filter((column) => this.scope.bind(spelled(column)))
       .flatMap((column) => (written && at.range ? replaceFix(at.range, spelled(column)) : []));
-    const maps = offered
-      .filter((column) => !this.scope.mapping.has(column))
-      .flatMap((column) => (this.home && mappingFix(this.home, name, column)) ?? []);
+    const maps = offered.flatMap(
+      (column) => (this.home && mappingFix(this.home, name, column)) ?? [],
+    );
     // A standard name keeps a metric usable on other datasets and with candidates.
     const fixes = isStandard(name) ? [...maps, ...changes] : [...changes, ...maps];
     const isField = name.includes('.') && this.scope.bind(headOf(name));
@@ -153,7 +167,7 @@ export class Binder {
     if (!profile || (profile.complete && profile.rowCount === 0)) return;
     const provisional = !profile.complete && !this.forRun;
     const extent = profile.complete ? '' : ` in its first ${counted(profile.rowCount, 'row')}`;
-    const names = profile.columns.map(({ name }) => name);
+    const names = this.columns;
     const listed = names.slice(0, MAX_LISTED).join(', ') + (names.length > MAX_LISTED ? '…' : '.');
     const advice = didYouMean(problem.suggestions?.[0]) || ` Its columns are ${listed}`;
     const message = `${fact}${provisional ? ' so far' : extent}.${advice}`;
