@@ -47,15 +47,18 @@ describe('Python in the editor', () => {
   it('starts no process for Python that does not use the SDK', async () => {
     await editor.openFile('other.py');
     await editor.type('"{');
-    await editor.runCommand('Output: Show Output Channels...');
-    await editor.pick('Evalpad');
+    const log = await eventually(() => {
+      const found = readdirSync(editor.profile, { recursive: true }).find((name) =>
+        name.endsWith('Evalpad.log'),
+      );
+      return join(editor.profile, found ?? assert.fail('The extension is not active.'));
+    });
     await editor.page.waitForTimeout(1500);
-    assert.equal(await line(/Started.the.engine/).count(), 0);
+    assert.doesNotMatch(readFileSync(log, 'utf8'), /Started/);
     assert.equal(await editor.codeLens('Run').count(), 0);
 
     await editor.openFile('evals.py');
-    await line(/Started.the.engine/).waitFor();
-    await editor.runCommand('View: Toggle Panel Visibility');
+    await eventually(() => assert.match(readFileSync(log, 'utf8'), /Started the engine/));
   });
 
   it('marks a misspelt placeholder, refuses to run it, and mends it', async () => {
