@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 
 const VERSION = '2.13.0';
 // The `evaluation` extra also brings LiteLLM, which EvalTask does not use.
-const PACKAGES = `google-cloud-aiplatform==${VERSION} pandas tqdm scikit-learn jsonschema ruamel.yaml pyyaml openpyxl pyarrow`;
+const PACKAGES = `google-cloud-aiplatform==${VERSION} pandas tqdm scikit-learn jsonschema ruamel.yaml pyyaml`;
 
 const run = promisify(execFile);
 const windows = process.platform === 'win32';

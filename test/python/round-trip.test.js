@@ -68,6 +68,17 @@ experiment: My Prompts
     assert.deepEqual(imported, original);
   });
 
+  it('gives back the options of the translation metrics', async () => {
+    const folder = project({
+      't.eval.yaml': `
+dataset: rows.jsonl
+column_mapping: { source: prompt }
+metrics: [{ metric: comet, source_language: de }, { metric: metricx, version: METRICX_24_SRC }]
+`,
+    });
+    await assertSurvives(folder, join(folder.root, 't.eval.yaml'), '.eval.yaml');
+  });
+
   const awkward = fc.constantFrom(
     ...[
       '"',

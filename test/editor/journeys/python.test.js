@@ -47,18 +47,16 @@ describe('Python in the editor', () => {
   it('starts no process for Python that does not use the SDK', async () => {
     await editor.openFile('other.py');
     await editor.type('"{');
-    const log = await eventually(() => {
-      const found = readdirSync(editor.profile, { recursive: true }).find((name) =>
-        name.endsWith('Evalpad.log'),
-      );
-      return join(editor.profile, found ?? assert.fail('The extension is not active.'));
-    });
+    await editor.runCommand('Output: Focus on Output View');
+    await editor.runCommand('Output: Show Output Channels...');
+    await editor.pick('Evalpad');
     await editor.page.waitForTimeout(1500);
-    assert.doesNotMatch(readFileSync(log, 'utf8'), /Started/);
+    assert.equal(await line(/Started.the/).count(), 0);
     assert.equal(await editor.codeLens('Run').count(), 0);
 
     await editor.openFile('evals.py');
-    await eventually(() => assert.match(readFileSync(log, 'utf8'), /Started the engine/));
+    await line(/Started.the.engine/).waitFor();
+    await editor.runCommand('View: Toggle Panel Visibility');
   });
 
   it('marks a misspelt placeholder, refuses to run it, and mends it', async () => {

@@ -1,14 +1,9 @@
-import { DEFAULT_GEMINI_JUDGE, isGoogle, parseModel } from '../../../models/names.js';
+import { DEFAULT_GEMINI_JUDGE } from '../../../models/names.js';
 import type { Candidate } from '../../../run/plan.js';
+import { googleModel } from '../../template.js';
 import { DEFAULT_JUDGE } from '../sdk.js';
 import { call, Code, indent, literal } from '../syntax/code.js';
 import type { Program } from './program.js';
-
-/** The model's name on Vertex AI, if it has one. */
-function googleModel(name: string): string | undefined {
-  const { provider = '', model = '' } = parseModel(name) ?? {};
-  return isGoogle(provider) && /^[\w.@/-]+$/.test(model) ? model : undefined;
-}
 
 function resourceName(model: string): string {
   if (model.startsWith('projects/')) return literal(model);
