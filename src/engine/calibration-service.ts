@@ -77,6 +77,7 @@ export function calibrationService(context: EngineContext) {
         progress: progressOf(rows),
         column,
         columns: columns.filter((name) => !shown.includes(name)),
+        hasDefaultColumn: findColumn(vertexColumn(metric), columns) !== undefined,
         problems: problems.slice(0, MOST_PROBLEMS),
         problemCount: problems.length,
         hasNewExamples: examples.some((example) => !known.includes(example)),

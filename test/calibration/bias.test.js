@@ -21,6 +21,12 @@ describe('the bias of a pointwise judge', () => {
     assertClose(measure(rows).length_bias, spearman('judge') - spearman('human'));
   });
 
+  it('stays a correlation in a resample, and has no figure where nothing varies', () => {
+    const resample = biasMeasurer(rows, false, 'high');
+    assertClose(resample([0, 0, 4, 4, 4]).length_correlation_judge, 1);
+    assert.equal(resample([1, 1, 2, 2, 2]).length_bias, null);
+  });
+
   it('turns round where a low score is best', () => {
     assertClose(measure(rows, 'low').length_bias, spearman('human') - spearman('judge'));
   });

@@ -16,7 +16,7 @@ import { Button, Dropdown, Icon } from '../shared/controls.js';
 import { useAnswer } from '../shared/hooks.js';
 import { Notice } from '../shared/notice.js';
 import './calibration.css';
-import { Figures } from './figures.js';
+import { Figures, Matrix } from './figures.js';
 import { JudgeComparison } from './judge-comparison.js';
 import { Labelling, progressText } from './labelling.js';
 import { RowList } from './row-list.js';
@@ -30,7 +30,7 @@ interface Props {
 export const judgeMetricsOf = ({ runs }: Overview): JudgeMetric[] =>
   runs[0]!.manifest.plan.metrics.filter(isJudged);
 
-function ColumnChoice({ metric, summary: { column, columns } }: Props) {
+function ColumnChoice({ metric, summary: { column, columns, hasDefaultColumn } }: Props) {
   if (columns.length === 0) return null;
   const options = columns.map((name) => ({ value: `:${name}`, label: `Labels from ${name}` }));
   const choose = (value: string) =>
@@ -39,7 +39,9 @@ function ColumnChoice({ metric, summary: { column, columns } }: Props) {
     <Dropdown
       label="Labels from"
       value={column === undefined ? 'none' : `:${column}`}
-      options={[{ value: 'none', label: 'No column of labels' }, ...options]}
+      options={
+        hasDefaultColumn ? options : [{ value: 'none', label: 'No column of labels' }, ...options]
+      }
       onChange={choose}
     />
   );
@@ -94,8 +96,9 @@ function Findings({ metric, summary }: Props) {
         </div>
       ) : (
         <>
-          <Figures metric={metric} calibration={calibration} cell={cell} onSelect={setCell} />
+          <Figures calibration={calibration} />
           <JudgeComparison metric={metric.name} summary={summary} />
+          <Matrix metric={metric} calibration={calibration} cell={cell} onSelect={setCell} />
           <RowList
             metric={metric}
             summary={summary}

@@ -48,7 +48,15 @@ export function Meeting({ metric, revealed }: { metric: JudgeMetric; revealed: R
   );
 }
 
-export function Reasoning({ revealed: { outcome } }: { revealed: Revealed }) {
+export function Reasoning({ revealed: { outcome, judgesA } }: { revealed: Revealed }) {
   const text = outcome?.status === 'unscored' ? outcome.reason : outcome?.explanation;
-  return text ? <p class="reasoning text">{text}</p> : null;
+  if (!text) return null;
+  return (
+    <p class="reasoning text">
+      {judgesA && (
+        <span class="muted">To the judge, A is the {String(judgesA).toLowerCase()}. </span>
+      )}
+      {text}
+    </p>
+  );
 }

@@ -18,7 +18,7 @@ interface Props {
   onSelect: (cell: Meeting | undefined) => void;
 }
 
-function Matrix({ metric, calibration: { confusion }, cell, onSelect }: Props) {
+export function Matrix({ metric, calibration: { confusion }, cell, onSelect }: Props) {
   if (!confusion || confusion.labels.length > MOST_MATRIX_LABELS) return null;
   const name = (label: Meeting['human']) => labelText(metric, label);
   const named = (text: string) => confusion.labels.find((label) => name(label) === text)!;
@@ -30,7 +30,10 @@ function Matrix({ metric, calibration: { confusion }, cell, onSelect }: Props) {
     );
   return (
     <section class="card stack" aria-label="Confusion matrix">
-      <h2>Labels against verdicts</h2>
+      <div class="line">
+        <h2 class="grow">Labels against verdicts</h2>
+        <span class="muted">choose a cell to list its rows</span>
+      </div>
       <ConfusionMatrix
         metric={metric}
         corner="label ↓ judge →"
@@ -68,8 +71,7 @@ function FigureTable({ figures }: { figures: Described }) {
   );
 }
 
-export function Figures(props: Props) {
-  const { calibration } = props;
+export function Figures({ calibration }: Pick<Props, 'calibration'>) {
   const figures = agreementFigures(calibration);
   const bias = biasFigures(calibration);
   const leading = ['accuracy', leadingKey(calibration.figures)];
@@ -93,15 +95,12 @@ export function Figures(props: Props) {
         </dl>
         <FigureTable figures={figures.filter((figure) => !leads.includes(figure))} />
       </section>
-      <div class="stack">
-        <Matrix {...props} />
-        {bias.length > 0 && (
-          <section class="card stack" aria-label="Bias">
-            <h2>Bias</h2>
-            <FigureTable figures={bias} />
-          </section>
-        )}
-      </div>
+      {bias.length > 0 && (
+        <section class="card stack" aria-label="Bias">
+          <h2>Bias</h2>
+          <FigureTable figures={bias} />
+        </section>
+      )}
     </div>
   );
 }

@@ -48,6 +48,8 @@ function Texts({ metric, card }: Props) {
 function Choices({ metric, card, session }: Props & { session: LabellingSession }) {
   const [typed, setTyped] = useState('');
   const keys = labelKeys(metric, card);
+  const ends = { high: keys.at(-1)?.label, low: keys[0]?.label };
+  const best = metric.scale && (typeof metric.best === 'number' ? metric.best : ends[metric.best]);
   const submit = ({ key }: KeyboardEvent) => {
     if (key !== 'Enter' || !typed.trim()) return;
     session.give(() => typed);
@@ -64,6 +66,7 @@ function Choices({ metric, card, session }: Props & { session: LabellingSession 
         >
           <kbd>{key.toUpperCase()}</kbd>
           {key !== text && <span class="clip">{text}</span>}
+          {label === best && <span class="muted">best</span>}
         </button>
       ))}
       {(keys.length === 0 || metric.scale?.kind === 'range') && (

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { labelText, verdictOf } from '../../src/core/calibration/label.js';
 import type {
   CalibrationSummary,
@@ -39,12 +39,17 @@ function ListedRow({ metric, card }: { metric: JudgeMetric; card: Card }) {
           onClick={() => go({ opened: position })}
         />
       </div>
-      <Reasoning revealed={revealed} />
+      {card.inputs.map(({ title, text }) => (
+        <p class="clip muted" title={text}>
+          <span class="caption">{title}</span> {text}
+        </p>
+      ))}
       <div class="responses">
         {card.responses.map((response) => (
           <TextBox {...response} title={response.side?.toString() ?? response.title} />
         ))}
       </div>
+      <Reasoning revealed={revealed} />
     </li>
   );
 }
@@ -63,6 +68,11 @@ export function RowList({ metric, summary, cell, onClear }: Props) {
     async () => ({ cell, ...(await host.calibrationRows(metric.name, cell ?? null, count)) }),
     [summary, cell, count],
   );
+  const list = useRef<HTMLUListElement>(null);
+  // The list is below the matrix, often out of sight.
+  useEffect(() => {
+    if (value?.cell) list.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [value?.cell]);
   if (error) return <Notice kind="error">{error}</Notice>;
   if (!value) return null;
   const { cards, total, cell: listed } = value;
@@ -80,7 +90,7 @@ export function RowList({ metric, summary, cell, onClear }: Props) {
           </button>
         )}
       </div>
-      <ul class="stack">
+      <ul ref={list} class="stack">
         {cards.map((card) => (
           <ListedRow key={card.id} metric={metric} card={card} />
         ))}

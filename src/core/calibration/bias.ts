@@ -1,5 +1,5 @@
-// Ways in which a judge leans. Each figure is the mean of a value that a row has or lacks.
-import { mean, standardDeviation } from 'simple-statistics';
+// Ways in which a judge leans.
+import { mean, sampleCorrelation } from 'simple-statistics';
 import type { Outcome, Sample } from '../run/outcome.js';
 import type { Best } from '../run/plan.js';
 import type { LabelPair } from '../stats/agreement.js';
@@ -11,7 +11,9 @@ export interface Observation extends LabelPair {
   lengths?: number[];
 }
 
+type Side = 'judge' | 'human';
 type RowValues = (number | undefined)[];
+type Measure = (drawn: number[]) => number | null;
 
 /** The share of pairs of samples that agree. Pairs are of one order, so position plays no part. */
 function sampleAgreement(samples: Sample[] = []): number | undefined {
@@ -39,49 +41,55 @@ function orderValues(rows: Observation[]): Record<string, RowValues> {
 }
 
 /** Whether the longer of two responses wins; a tie is half a win. */
-function longerWins(rows: Observation[], side: 'judge' | 'human'): RowValues {
+function longerWins(rows: Observation[], side: Side): RowValues {
   return rows.map(({ lengths: [baseline = 0, candidate = 0] = [], [side]: choice }) => {
     if (baseline === candidate) return undefined;
     return choice === 'TIE' ? 0.5 : +((choice === 'CANDIDATE') === candidate > baseline);
   });
 }
 
-/** Ranks with mean 0 and deviation 1: the mean product of two such lists is Spearman's rho. */
-function standardRanks(values: number[]): number[] | undefined {
+/** Equal values share the mean of their ranks. */
+function ranksOf(values: number[]): number[] {
   const spans = new Map<number, [first: number, last: number]>();
   for (const [at, value] of values.toSorted((a, b) => a - b).entries()) {
     spans.set(value, [spans.get(value)?.[0] ?? at, at]);
   }
-  if (spans.size < 2) return undefined;
-  const ranks = values.map((value) => mean(spans.get(value)!));
-  const [centre, spread] = [mean(ranks), standardDeviation(ranks)];
-  return ranks.map((rank) => (rank - centre) / spread);
+  return values.map((value) => mean(spans.get(value)!));
 }
 
-function lengthCorrelation(rows: Observation[], side: 'judge' | 'human', best: Best): RowValues {
+/** Spearman's rho of length and merit. A resample keeps the ranks, which spares it a sort. */
+function lengthCorrelation(rows: Observation[], side: Side, best: Best): Measure {
   const merit = (grade: number) =>
     best === 'high' ? grade : best === 'low' ? -grade : -Math.abs(grade - best);
   const grades = rows.map((row) => (side === 'judge' ? (row.score ?? row.judge) : row.human));
-  const merits = standardRanks((grades as number[]).map(merit));
-  const lengths = standardRanks(rows.map((row) => row.lengths?.[0] ?? 0));
-  return merits && lengths ? lengths.map((length, i) => length * merits[i]!) : [];
+  const merits = ranksOf((grades as number[]).map(merit));
+  const lengths = ranksOf(rows.map((row) => row.lengths?.[0] ?? 0));
+  return (drawn) => {
+    const at = (ranks: number[]) => drawn.map((row) => ranks[row]!);
+    const rho = drawn.length > 1 ? sampleCorrelation(at(lengths), at(merits)) : NaN;
+    return Number.isFinite(rho) ? Math.max(-1, Math.min(1, rho)) : null;
+  };
 }
 
 /** The bias figures of any draw of the rows. */
 export function biasMeasurer(rows: Observation[], pairwise: boolean, best: Best) {
-  const lean = (side: 'judge' | 'human') =>
-    pairwise ? longerWins(rows, side) : lengthCorrelation(rows, side, best);
-  const [judge, human] = [lean('judge'), lean('human')];
+  const lean = (side: Side): Measure =>
+    pairwise ? meanAt.bind(null, longerWins(rows, side)) : lengthCorrelation(rows, side, best);
+  const leans = [lean('judge'), lean('human')];
   const key = pairwise ? 'longer_win_rate' : 'length_correlation';
-  const columns = Object.entries({
+  const shares = Object.entries({
     ...(pairwise && orderValues(rows)),
     sample_agreement: rows.map(({ outcome }) => sampleAgreement(outcome?.samples)),
-    [`${key}_judge`]: judge,
-    [`${key}_human`]: human,
-    length_bias: judge.map((value, i) => (human[i] === undefined ? undefined : value! - human[i])),
   });
-  return (drawn: number[]): Figures =>
-    Object.fromEntries(columns.map(([name, values]) => [name, meanAt(values, drawn)]));
+  return (drawn: number[]): Figures => {
+    const [judge = null, human = null] = leans.map((measure) => measure(drawn));
+    return {
+      ...Object.fromEntries(shares.map(([name, values]) => [name, meanAt(values, drawn)])),
+      [`${key}_judge`]: judge,
+      [`${key}_human`]: human,
+      length_bias: judge === null || human === null ? null : judge - human,
+    };
+  };
 }
 
 function meanAt(values: RowValues, drawn: number[]): number | null {

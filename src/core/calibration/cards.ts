@@ -1,12 +1,15 @@
 // A row as people are shown it, in an order and with sides that tell them nothing.
-import type { Values } from '../scoring/types.js';
+import { showsBaselineFirst } from '../judge/request.js';
 import type { Outcome } from '../run/outcome.js';
 import type { JudgeMetric } from '../run/plan.js';
+import type { Values } from '../scoring/types.js';
 import type { JudgedRow } from './judged-rows.js';
 import { partsOf, textOf } from './judged-text.js';
 import { readLabel } from './label.js';
 import type { LabelledRow } from './labelled-rows.js';
 import type { Card } from './types.js';
+
+const SIDES = ['BASELINE', 'CANDIDATE'];
 
 /** Random, yet the same for a text each time, so that labelling resumes where it stopped. */
 const lotOf = ({ key }: JudgedRow): number =>
@@ -45,9 +48,11 @@ export function cardOf(metric: JudgeMetric, each: LabelledRow, options: CardOpti
   };
   const { inputs, responses } = partsOf(metric);
   const sides = responses.map((name, i) =>
-    responses.length === 1 ? shown(name) : { ...shown(name), side: ['BASELINE', 'CANDIDATE'][i] },
+    responses.length === 1 ? shown(name) : { ...shown(name), side: SIDES[i] },
   );
   const { number, position, candidate, isExample } = row;
+  const judgesA =
+    metric.kind === 'pairwise' ? SIDES[showsBaselineFirst(metric, false) ? 0 : 1] : undefined;
   const isGiven = record?.label != null;
   return {
     id,
@@ -57,6 +62,6 @@ export function cardOf(metric: JudgeMetric, each: LabelledRow, options: CardOpti
     revealed:
       label === undefined
         ? undefined
-        : { label, outcome, number, position, candidate, isExample, isGiven },
+        : { label, outcome, judgesA, number, position, candidate, isExample, isGiven },
   };
 }

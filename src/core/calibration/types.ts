@@ -22,6 +22,8 @@ export interface CalibrationSummary {
   /** The column that labels are read from, and those that they could be read from. */
   column?: string;
   columns: string[];
+  /** One of them has the name that is read when none is chosen. */
+  hasDefaultColumn: boolean;
   /** The first few, and how many there are. */
   problems: Problem[];
   problemCount: number;
@@ -50,6 +52,8 @@ export interface Card {
   revealed?: {
     label: Label;
     outcome?: Outcome;
+    /** The side of a pair that the judge's reasoning calls A. */
+    judgesA?: Label;
     number: number;
     position: number;
     candidate?: string;

@@ -46,8 +46,9 @@ const BIAS: Record<string, Wording> = {
   length_bias: ['Length bias', signed(twoPlaces), 'The judge less the labels: above 0, it favours length more.'],
 };
 
+/** Resamples that all agree give an interval of no width, which would pass for certainty. */
 const intervalText = (interval: Interval | null | undefined, format: Format) =>
-  interval ? interval.map(format).join(' to ') : '';
+  interval && interval[1] - interval[0] > 1e-9 ? interval.map(format).join(' to ') : '';
 
 function describeFigures(wordings: Record<string, Wording>, { figures, intervals }: Calibration) {
   return Object.entries(wordings)
