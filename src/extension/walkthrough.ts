@@ -26,14 +26,14 @@ async function add({ context }: Services, name: string): Promise<Uri> {
  * shows another until it has. So where that page is off at start-up, one request is not enough.
  */
 async function openWalkthrough({ context }: Services): Promise<void> {
-  for (let attempt = 0; attempt < 3; attempt++) {
-    await commands.executeCommand(
+  const open = () =>
+    commands.executeCommand(
       'workbench.action.openWalkthrough',
       `${context.extension.id}#getStarted`,
     );
-    await setTimeout(300);
-    if (window.tabGroups.activeTabGroup.activeTab?.label.includes('Evalpad')) return;
-  }
+  await open();
+  await setTimeout(500);
+  await open();
 }
 
 export function registerWalkthrough(services: Services): Disposable {

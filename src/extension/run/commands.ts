@@ -2,7 +2,7 @@ import { Disposable, window } from 'vscode';
 import { isDatasetPath } from '../../core/dataset/kinds.js';
 import { fileKind } from '../../core/files/kinds.js';
 import type { RunRequest } from '../../core/run/prepare.js';
-import { targetFile } from '../active-file.js';
+import { givenFile, targetFile } from '../active-file.js';
 import { mayBeDataset } from '../datasets/dataset-files.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { repeatFromPython } from '../python/lenses.js';
@@ -20,15 +20,13 @@ const isRequest = (argument: unknown): argument is RunRequest =>
 async function fileToRun(services: Services, argument: unknown): Promise<string> {
   const given = targetFile(argument);
   if (given && fileKind(given)) return given;
-  const visible = window.visibleTextEditors
-    .filter(({ document }) => document.uri.scheme === 'file')
-    .map(({ document }) => document.uri.fsPath);
-  return (
-    visible.find((path) => fileKind(path) && !isDatasetPath(path)) ??
-    visible.find(mayBeDataset) ??
-    services.selection.path ??
-    pickDataset(services)
-  );
+  const showing = (isWanted: (path: string) => unknown) =>
+    window.visibleTextEditors.find(({ document }) => isWanted(givenFile(document) ?? ''));
+  const editor = showing((path) => fileKind(path) && !isDatasetPath(path)) ?? showing(mayBeDataset);
+  if (!editor) return services.selection.path ?? pickDataset(services);
+  // The results open beside the focus, and must not cover the file.
+  await window.showTextDocument(editor.document, editor.viewColumn);
+  return editor.document.uri.fsPath;
 }
 
 export function registerRun(services: Services): Disposable {

@@ -43,7 +43,7 @@ async function confirm(request: RunRequest, estimate: Estimate, rowCount: number
     request: { ...request, rows: { kind: 'first', count: TRIAL_ROWS } } satisfies RunRequest,
   };
   const question = `Make ${estimate.upperBound ? 'up to ' : ''}${counted(estimate.calls, 'model call')}?`;
-  const detail = estimateLine(estimate).replaceAll(' · ', '\n');
+  const detail = `Estimate: ${estimateLine(estimate).replaceAll(' · ', ', ')}.`;
   const choices = rowCount > TRIAL_ROWS ? [all, trial] : [all];
   return (await answered(window.showWarningMessage(question, { modal: true, detail }, ...choices)))
     .request;

@@ -21,15 +21,15 @@ const METRIC = '---\nscale: [1, 2, 3, 4, 5]\nsampling_count: 1\n---\nHow calm is
 
 describe('the main job', () => {
   let editor, standIn;
-  let isHeld = () => false;
+  let refusal;
   const shows = (expected) =>
     eventually(async () => assert.deepEqual(await scoresOnScreen(editor), expected));
   const SCORES = ['● calm 5', '○ calm 1', '● calm 4', '◐ calm 3', '? calm unscored', '● calm 5'];
 
   before(async () => {
     standIn = await startStandIn({
-      reply({ prompt }) {
-        if (isHeld(prompt)) return { fault: 'hang' };
+      async reply({ prompt }) {
+        if (prompt.includes('Question 6') && (await refusal)) return refusal;
         const score = Number(/Grade (\w+)/.exec(prompt)[1]);
         return score
           ? JSON.stringify({ explanation: `Worth ${score}. ${HOSTILE}`, score })
@@ -103,8 +103,9 @@ describe('the main job', () => {
     await editor.press('ControlOrMeta+S');
   });
 
-  it('asks for a key, shows progress, and cancels', async () => {
-    isHeld = (prompt) => prompt.includes('Question 6');
+  it('asks for a key, shows progress and a rate limit, and cancels', async () => {
+    let refuse;
+    refusal = new Promise((resolve) => (refuse = resolve));
     await editor.codeLens('Run Evaluation').click();
     await editor.quickPickItem('Set the Gemini API key').waitFor();
     await editor.screenshot('select-judge');
@@ -115,13 +116,16 @@ describe('the main job', () => {
     await editor.notification('5 of 6 rows').waitFor();
     await editor.openFile('replies.jsonl');
     await shows(SCORES.with(5, '· calm …'));
+    refuse({ status: 429, retryAfter: 50 });
+    await editor.notification(/waiting \d+ s/).waitFor();
+    await (await editor.webview(/calm/)).getByText('Worth 4.').first().waitFor();
     await editor.screenshot('running');
     await editor.notification('5 of 6 rows').getByRole('button', { name: 'Cancel' }).click();
     await shows(SCORES.slice(0, 5));
   });
 
   it('returns after a reload, and resumes with only the missing call', async () => {
-    isHeld = () => false;
+    refusal = undefined;
     await editor.reload();
     await shows(SCORES.slice(0, 5));
     const before = standIn.requests.length;
@@ -148,6 +152,7 @@ describe('the main job', () => {
     const hover = editor.page.locator('.monaco-hover', { hasText: 'Worth 4' });
     assert.ok((await hover.innerText()).includes(HOSTILE));
     assert.equal(await hover.locator('.markdown-hover').locator('a, img, b').count(), 0);
+    await editor.screenshot('hover');
     await editor.screenshotThemes('inline-scores');
   });
 
