@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
+import { version } from '../../package.json';
 import { ProblemError } from '../core/problem.js';
 import { cacheCommand } from './cache-command.js';
 import { calibrateCommand } from './calibrate-command.js';
@@ -18,7 +18,7 @@ import { vertexCommand } from './vertex-command.js';
 
 const program = new Command('evalpad')
   .description('Score model responses on a dataset, with computed metrics and LLM judges.')
-  .version(manifest.version)
+  .version(version)
   .exitOverride();
 
 // Each command imports the core only when it runs, which keeps start-up short.
