@@ -3,7 +3,7 @@ import { Disposable, Range, workspace, type TestController, type TestItem, type 
 import { findProjectFiles, folderLabel, isInSkippedFolder } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
 
-const EVAL_GLOB = '**/*.eval.{yaml,yml}';
+export const EVAL_GLOB = '**/*.eval.{yaml,yml}';
 
 const lineStart = (line: number) => new Range(line - 1, 0, line - 1, 0);
 

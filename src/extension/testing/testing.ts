@@ -2,14 +2,16 @@ import {
   Disposable,
   TestRunProfileKind,
   tests,
+  workspace,
   type CancellationToken,
   type TestRunRequest,
 } from 'vscode';
+import { findProjectFiles } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
-import { EvalTests } from './eval-tests.js';
+import { EVAL_GLOB, EvalTests } from './eval-tests.js';
 import { runEvalTest } from './test-run.js';
 
-export function registerTesting(services: Services): Disposable {
+function startTesting(services: Services): Disposable {
   const controller = tests.createTestController('evalpad', 'Evalpad');
   const evalTests = new EvalTests(controller, services);
   controller.refreshHandler = () => evalTests.discover();
@@ -40,4 +42,19 @@ export function registerTesting(services: Services): Disposable {
 
   controller.createRunProfile('Run Evaluation', TestRunProfileKind.Run, run, true);
   return Disposable.from(controller, evalTests);
+}
+
+/** The editor shows its Testing view to any window with a controller, so one waits for an eval file. */
+export function registerTesting(services: Services): Disposable {
+  let started: Disposable | undefined;
+  const look = async () => {
+    if (!started && (await findProjectFiles(EVAL_GLOB)).length > 0)
+      started ??= startTesting(services);
+  };
+  const watcher = workspace.createFileSystemWatcher(EVAL_GLOB, false, true, true);
+  watcher.onDidCreate(look);
+  void look();
+  return Disposable.from(watcher, workspace.onDidChangeWorkspaceFolders(look), {
+    dispose: () => void started?.dispose(),
+  });
 }
