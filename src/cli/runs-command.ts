@@ -4,7 +4,7 @@ import type { RunManifest } from '../core/store/manifest.js';
 import { table } from '../core/report/terminal-text.js';
 import { openStore, storeOption, wholeNumber, type WorkspaceFlags } from './options.js';
 import { outputOption } from './run-command.js';
-import { print, printJson } from './terminal.js';
+import { print, printJson, printProblems } from './terminal.js';
 
 interface RunsFlags extends WorkspaceFlags {
   experiment?: string;
@@ -23,7 +23,7 @@ function listRow(run: RunManifest): string[] {
 }
 
 async function list(flags: RunsFlags): Promise<void> {
-  const all = await (await openStore(flags)).listRuns();
+  const all = await (await openStore(flags)).listRuns((problem) => printProblems([problem]));
   const runs = all.filter(({ plan }) => !flags.experiment || plan.experiment === flags.experiment);
   if (flags.json) printJson({ runs: runs.map((await import('./run-summary.js')).runJson) });
   else if (runs.length === 0) print('No runs yet.');

@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { problemError } from '../problem.js';
+import { basename, join } from 'node:path';
+import { ProblemError, problemError, type Problem } from '../problem.js';
 import type { Workspace } from '../workspace.js';
 import { holdsTrackedFiles } from './git.js';
 import { ReplyCache } from './reply-cache.js';
@@ -16,6 +16,11 @@ const FORMAT_VERSION = 1;
 const UNCLAIMED_ROWS_MS = 3_600_000;
 
 const namesIn = (folder: string) => readdir(folder).catch((): string[] => []);
+
+const damageIn = (error: unknown): Problem | undefined =>
+  error instanceof ProblemError
+    ? error.problems.find(({ code }) => code === 'run-damaged')
+    : undefined;
 
 /** A project's runs, their rows and the reply cache. Nothing is deleted unasked. */
 export class Store {
@@ -37,7 +42,7 @@ export class Store {
     try {
       await mkdir(this.folder, { recursive: true });
       // A folder of the user's, named with --store, keeps its own ignore rules.
-      if ((await namesIn(this.folder)).length === 0) {
+      if (basename(this.folder) === STORE_NAME || (await namesIn(this.folder)).length === 0) {
         await writeFile(join(this.folder, '.gitignore'), '*\n');
       }
       await writeFile(join(this.folder, 'format-version'), `${FORMAT_VERSION}\n`);
@@ -57,15 +62,17 @@ export class Store {
     return ReplyCache.open(folder, { trusted: !empty && !(await this.isTracked()) });
   }
 
-  /** Newest first. */
-  async listRuns(): Promise<RunManifest[]> {
+  /** Newest first. A run that cannot be read is left out, and told to `onDamaged`. */
+  async listRuns(onDamaged?: (problem: Problem) => void): Promise<RunManifest[]> {
     const runs: RunManifest[] = [];
     for (const id of await this.runIds()) {
-      // A folder has no manifest for an instant while its run starts, or is deleted.
-      const manifest = await this.runFolder(id)
-        .readManifest()
-        .catch(() => undefined);
-      if (manifest) runs.push(manifest);
+      try {
+        runs.push(await this.runFolder(id).readManifest());
+      } catch (error) {
+        // A folder has no manifest for an instant while its run starts, or is deleted.
+        const damage = damageIn(error);
+        if (damage) onDamaged?.({ ...damage, severity: 'warning' });
+      }
     }
     return runs.sort((a, b) => b.startedAt.localeCompare(a.startedAt) || a.id.localeCompare(b.id));
   }
@@ -102,7 +109,11 @@ export class Store {
   }
 
   async deleteRun(reference: string): Promise<void> {
-    await this.remove([await this.stoppedRun(reference)]);
+    const run = await this.stoppedRun(reference).catch((error: unknown) => {
+      if (!damageIn(error)) throw error;
+      return { id: reference };
+    });
+    await this.remove([run]);
   }
 
   /** Deletes all but the newest `keep` runs; named ones stay too. Gives the ids that went. */
@@ -137,11 +148,14 @@ export class Store {
     throw problemError('store-version', message, { file });
   }
 
-  private async remove(runs: RunManifest[]): Promise<void> {
+  private async remove(runs: { id: string; fingerprint?: string }[]): Promise<void> {
     for (const { id } of runs) await rm(this.runFolder(id).path, { recursive: true, force: true });
-    const pathOf = ({ fingerprint }: RunManifest) => snapshotPath(this.rowsFolder, fingerprint);
+    const pathOf = ({ fingerprint = '' }) => snapshotPath(this.rowsFolder, fingerprint);
     const released = new Set(runs.map(pathOf));
-    const used = new Set((await this.listRuns()).map(pathOf));
+    const damaged: Problem[] = [];
+    const used = new Set((await this.listRuns((problem) => damaged.push(problem))).map(pathOf));
+    // Any of the rows may be those of a run that cannot be read just now.
+    if (damaged.length > 0) return;
     for (const name of await namesIn(this.rowsFolder)) {
       const path = join(this.rowsFolder, name);
       if (used.has(path) || !/^[\da-f-]{32,36}\.(jsonl|partial)$/.test(name)) continue;
