@@ -7,12 +7,16 @@ import { printNote } from './terminal.js';
 const BAR_WIDTH = 24;
 /** A log gets a line this often; a terminal's bar is redrawn at each event. */
 const LINE_INTERVAL_MS = 5000;
+/** A server that takes calls and never answers is waited for as a slow one is, but not in silence. */
+const SILENCE_MS = 30_000;
 
 /** Progress on standard error: a bar on a terminal, and plain lines elsewhere. */
 export class Progress {
   private readonly live = process.stderr.isTTY && process.env.TERM !== 'dumb';
   private lastLine = Date.now();
   private waitingUntil = 0;
+  private work = 0;
+  private movedAt = Date.now();
 
   readonly onEvent = (event: RunEvent): void => {
     if (event.type !== 'waiting') return this.show(event.runs);
@@ -30,14 +34,24 @@ export class Progress {
     process.stderr.clearLine(0);
   }
 
+  private silence(work: number): string {
+    if (work !== this.work) [this.work, this.movedAt] = [work, Date.now()];
+    const silence = Date.now() - this.movedAt;
+    return silence < SILENCE_MS ? '' : `, no reply for ${Math.floor(silence / 1000)} s`;
+  }
+
   private show(runs: RunManifest[]): void {
     const total = (of: (run: RunManifest) => number) => runs.reduce((sum, run) => sum + of(run), 0);
     const [done, all] = [total((run) => run.finishedRows), total((run) => run.rowCount)];
-    const rows = `${formatCount(done)} of ${formatCount(all)} rows`;
+    const silence = this.silence(done + total((run) => run.usage.calls));
+    const rows = `${formatCount(done)} of ${formatCount(all)} rows${silence}`;
     if (this.live) {
-      const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / all)).padEnd(BAR_WIDTH, '░');
+      // A line that wraps cannot be cleared.
+      const room = (process.stderr.columns || Infinity) - 1;
+      const width = Math.max(0, Math.min(BAR_WIDTH, room - rows.length - 1));
+      const bar = '█'.repeat(Math.floor((width * done) / all)).padEnd(width, '░');
       this.clear();
-      process.stderr.write(`${bar} ${rows}`);
+      process.stderr.write(`${bar} ${rows}`.slice(0, room));
     } else if (Date.now() - this.lastLine >= LINE_INTERVAL_MS) {
       this.lastLine = Date.now();
       printNote(rows);

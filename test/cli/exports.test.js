@@ -40,6 +40,18 @@ describe('exports', () => {
     assert.equal(read('out.jsonl'), `${line},"exact_match/score":1,"exact_match/error":null}\n`);
   });
 
+  it('heads the text of each row with its own name in Markdown', async () => {
+    const { command, read } = await project({
+      'rows.jsonl': jsonl([{ prompt: 'Why?', prediction: 'So.' }]),
+      'both.metric.md': metricFile('', '<prompt> <prediction>'),
+      'asked.metric.md': metricFile('', '<prompt>'),
+    });
+    await command('run', 'both.metric.md', '--output', 'both.md');
+    await command('run', 'asked.metric.md', '--output', 'asked.md');
+    assert.match(read('both.md'), /\| row \| prediction \|[^]*\| So\. \|/);
+    assert.match(read('asked.md'), /\| row \| prompt \|[^]*\| Why\? \|/);
+  });
+
   it('gives a spreadsheet no formula to run', async () => {
     const { data } = Papa.parse(await exported('csv'), { header: true, skipEmptyLines: true });
     const expected = [`'${HOSTILE[0]}`, ...HOSTILE.slice(1)];

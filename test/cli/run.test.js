@@ -194,6 +194,12 @@ describe('evalpad run', () => {
       assert.equal((await gate('exact_match/mean: "> 0.5"')).status, 1);
     });
 
+    it('show a narrow miss in full, where rounding would look like a pass', async () => {
+      const another = jsonl([{ response: 'a', reference: 'a' }]);
+      const { stdout } = await gate('exact_match/mean: ">= 0.6669"', another);
+      assert.match(stdout, /missed \(0\.66666/);
+    });
+
     it('are an error on a key that does not exist', async () => {
       const { status, stderr } = await gate('exact_match/meen: ">= 0.5"');
       assert.equal(status, 2);

@@ -1,7 +1,7 @@
 // Figures in words, the same in the terminal, the editor and exports.
 import type { Usage } from '../models/types.js';
 import type { Estimate } from '../run/estimate.js';
-import { boundsOf } from '../run/grading.js';
+import { boundsOf, meets } from '../run/grading.js';
 import type { Choice, Outcome } from '../run/outcome.js';
 import type { Condition, Metric, Scale } from '../run/plan.js';
 import type { ThresholdResult } from '../run/thresholds.js';
@@ -108,8 +108,8 @@ export function estimateLine(estimate: Estimate): string {
 export function thresholdLine({ key, condition, value, verdict }: ThresholdResult): string {
   const result = verdict === 'incomplete' ? 'not met, as the run is incomplete' : verdict;
   // Rounded, a narrow miss would read as a pass.
-  const looksEqual = value !== null && Number(formatFigure(value)) === condition.value;
-  const shown = verdict === 'missed' && looksEqual ? String(value) : formatFigure(value);
+  const looksMet = value !== null && meets(Number(formatFigure(value)), condition);
+  const shown = verdict === 'missed' && looksMet ? String(value) : formatFigure(value);
   return `${key} ${conditionLabel(condition)}: ${result} (${shown})`;
 }
 

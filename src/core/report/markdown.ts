@@ -1,5 +1,6 @@
 import { checkThresholds } from '../run/thresholds.js';
 import type { StoredRun } from '../store/stored-run.js';
+import { isResponse } from '../template/names.js';
 import { runTitle, thresholdLine } from './format.js';
 import { markdownText } from './markdown-text.js';
 import { reportRows, shorten, type ReportRow } from './row-table.js';
@@ -15,13 +16,15 @@ function table({ headings, rows }: TextTable): string {
 }
 
 function rowTable(rows: ReportRow[], metrics: string[]): TextTable {
+  const names = rows.flatMap(({ inputs }) => inputs.map(([name]) => name));
+  const shown = names.find(isResponse) ?? names[0] ?? 'response';
   const cells = ({ number, inputs, outcomes }: ReportRow) => [
     String(number),
-    (inputs.find(([name]) => name === 'response') ?? inputs[0])?.[1] ?? '',
+    inputs.find(([name]) => name === shown)?.[1] ?? '',
     ...outcomes.map(({ label, reasoning }) => (reasoning ? `${label}: ${reasoning}` : label)),
   ];
   return {
-    headings: ['row', 'response', ...metrics],
+    headings: ['row', shown, ...metrics],
     rows: rows.map((row) => cells(row).map((text) => shorten(text, LONGEST_CELL))),
   };
 }
