@@ -9,6 +9,7 @@ const ADVICE: Record<string, (problem: Problem) => string> = {
   'no-judge': () => 'Pass --judge provider/model, or set EVALPAD_JUDGE or GEMINI_API_KEY.',
   'no-labels': ({ suggestions }) =>
     suggestions ? `Pass --human COLUMN, one of: ${suggestions.join(', ')}.` : '',
+  'which-metric': () => 'Pass --metric to say which.',
   'no-bucket': () => 'Pass --bucket gs://BUCKET, or set EVALPAD_BUCKET.',
   'unsupported-metric': () => 'Pass --skip-unsupported to go on without it.',
   'needs-consent': () => 'Pass --allow-outside to agree.',

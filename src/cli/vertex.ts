@@ -1,5 +1,5 @@
 import { constants, copyFile, mkdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { messageOf, ProblemError, problemError } from '../core/problem.js';
 import { checkExportPath, exportRuns } from '../core/report/export.js';
 import { counted } from '../core/report/format.js';
@@ -45,22 +45,30 @@ async function withContext(
   });
 }
 
-const quoted = (text: string) => (/^[\w./\\:@-]+$/.test(text) ? text : JSON.stringify(text));
+const quoted = (text: string) => (/^[\w./\\:@=-]+$/.test(text) ? text : JSON.stringify(text));
 
 function printJudge(job: TuningJob, json = false): void {
-  const { id, judge = '', heldOut, labelColumn, metricFile } = job;
-  if (json) return printJson({ id, judge, held_out: heldOut });
+  const { id, judge = '', heldOut, labelColumn, request } = job;
+  if (json) return printJson({ id, judge, held_out: heldOut.length });
+  const flag = (name: string, values: (string | undefined)[] = []) =>
+    values.flatMap((value) => (value ? [`--${name}`, value] : []));
   const check = [
-    ...['evalpad', 'calibrate', shortPath(job.file), '--dataset', shortPath(job.dataset)],
-    ...(metricFile === job.file
-      ? []
-      : ['--metric', metricFile ? shortPath(metricFile) : job.metric]),
-    ...(labelColumn ? ['--human', labelColumn] : []),
-    ...['--judge', judge],
+    ...['evalpad', 'calibrate', shortPath(request.file), '--dataset', shortPath(request.dataset)],
+    ...flag(
+      'metric',
+      request.metrics?.map((it) => (isAbsolute(it) ? shortPath(it) : it)),
+    ),
+    ...flag(
+      'map',
+      Object.entries(request.mapping ?? {}).map((pair) => pair.join('=')),
+    ),
+    ...flag('model', [request.model]),
+    ...flag('human', [labelColumn]),
+    ...flag('judge', [judge]),
   ];
   print(judge);
   printNote(
-    `Check it on the ${counted(heldOut, 'held-out label')}: ${check.map(quoted).join(' ')}`,
+    `Check it on the ${counted(heldOut.length, 'held-out label')}: ${check.map(quoted).join(' ')}`,
   );
   printNote(`To keep it, write this for ${job.metric}: judge: ${judge}`);
 }

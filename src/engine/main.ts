@@ -14,6 +14,7 @@ import { resultsService } from './results-service.js';
 import { runService } from './run-service.js';
 import { templatesService } from './templates-service.js';
 import { testingService } from './testing-service.js';
+import { vertexService } from './vertex-service.js';
 
 const services = (context: EngineContext) => ({
   ...resultsService(context),
@@ -27,6 +28,7 @@ const services = (context: EngineContext) => ({
   ...testingService(context),
   ...previewService(context),
   ...customizeService(context),
+  ...vertexService(context),
 });
 
 export type Engine = ReturnType<typeof services>;

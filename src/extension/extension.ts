@@ -14,6 +14,7 @@ import { createServices, type Services } from './services.js';
 import { registerStoreWatcher } from './store-watcher.js';
 import { registerTemplates } from './templates/templates.js';
 import { registerTesting } from './testing/testing.js';
+import { registerVertex } from './vertex/vertex.js';
 import { registerWalkthrough } from './walkthrough.js';
 
 const features: ((services: Services) => Disposable)[] = [
@@ -32,6 +33,7 @@ const features: ((services: Services) => Disposable)[] = [
   registerPython,
   registerPreview,
   registerCustomize,
+  registerVertex,
 ];
 
 export function activate(context: ExtensionContext): void {

@@ -1,6 +1,7 @@
 // Work that Vertex AI does in the background. It is kept in the store, and so outlives its process.
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { EvaluationRequest } from '../files/request.js';
 import { problemError, type Problem } from '../problem.js';
 import { replaceFile } from '../replace-file.js';
 import type { LabelRecord } from '../store/labels.js';
@@ -32,15 +33,15 @@ export interface EvaluationJob extends JobBase {
 
 export interface TuningJob extends JobBase {
   kind: 'tuning';
-  /** The file that was given, and the metric's own. */
-  file: string;
-  metricFile?: string;
-  dataset: string;
+  /** It evaluates the metric on its dataset. */
+  request: EvaluationRequest & { dataset: string };
   metric: string;
+  metricFile?: string;
   labelColumn?: string;
   project: string;
   trained: Omit<LabelRecord, 'metric'>[];
-  heldOut: number;
+  /** The line of each row that was held out. */
+  heldOut: number[];
   /** The tuned endpoint, as `vertex/…`. */
   judge?: string;
 }

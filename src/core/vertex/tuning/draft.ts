@@ -24,12 +24,14 @@ import { exampleLines, FEWEST_TEXTS, holdOut, textOf } from './examples.js';
 import { ADAPTER_SIZES, TUNING_DEFAULTS, type TuningOptions } from './options.js';
 
 function onlyJudge({ metrics, file }: Plan): JudgeMetric {
-  const [metric, ...others] = metrics.filter(isJudged);
-  if (metric && others.length === 0) return metric;
-  const message = metric
-    ? `A judge is tuned for one metric, and this has ${others.length + 1}. Name one of them.`
-    : 'There is no judge metric to tune a judge for.';
-  throw problemError(metric ? 'several-metrics' : 'no-judge-metric', message, { file });
+  const judged = metrics.filter(isJudged);
+  if (judged.length === 1) return judged[0]!;
+  if (judged.length === 0) {
+    throw problemError('no-judge-metric', 'There is no judge metric to tune for.', { file });
+  }
+  const message = `A judge is tuned for one metric, and this has ${judged.length}.`;
+  const suggestions = judged.map((metric) => metric.file ?? metric.name);
+  throw problemError('which-metric', message, { file, suggestions });
 }
 
 /** Generated responses were labelled in a run, so they come from the file's newest. */
@@ -76,11 +78,12 @@ async function draftOf(
   start: Pick<TuningJob, 'id' | 'startedAt'>,
   options: TuningOptions,
 ): Promise<Draft<TuningJob>> {
-  const { context, columns } = prepared;
-  const { file, dataset } = prepared.plans[0]!;
+  const { request, context, columns } = prepared;
+  const { dataset } = prepared.plans[0]!;
   const metric = onlyJudge(prepared.plans[0]!);
   const sources = await sourcesOf(prepared, metric);
-  const found = await labelledRows(sources, { columns, column: options.human });
+  const labelColumn = options.human ?? options.labelColumns?.get(metric.name);
+  const found = await labelledRows(sources, { columns, column: labelColumn });
   const rows = found.rows.filter(({ row, label }) => label !== undefined && !row.isExample);
   const texts = new Set(rows.map(textOf)).size;
   if (texts < FEWEST_TEXTS) {
@@ -118,6 +121,7 @@ async function draftOf(
   const trained = taught.map(({ row: { number, candidate, key }, label }) => {
     return { label: label!, row: number, candidate, excerpt: '', at: start.startedAt, key };
   });
+  const { file, mapping, metrics, model } = request;
   const few: Problem = {
     code: 'few-labels',
     severity: 'warning',
@@ -126,12 +130,12 @@ async function draftOf(
   return {
     job: {
       ...start,
-      ...{ kind: 'tuning', title: `judge for ${metric.name}`, tasks: [], file, dataset, trained },
+      ...{ kind: 'tuning', title: `judge for ${metric.name}`, tasks: [], trained, labelColumn },
       metric: metric.name,
       metricFile: metric.file,
-      labelColumn: options.human,
+      request: { file, mapping, metrics, model, dataset },
       project: destination.project!,
-      heldOut: heldOut.size,
+      heldOut: [...heldOut].map(({ row }) => row.line),
     },
     uploads: [training, validation],
     requests: [{ path: '/tuningJobs', json }],

@@ -13,8 +13,9 @@ export const TUNING_DEFAULTS = { baseModel: TUNABLE_MODELS[0], validationShare: 
 
 export interface TuningOptions {
   bucket?: string;
-  /** The column of labels. */
+  /** The column of labels, or those that the user chose for each metric. */
   human?: string;
+  labelColumns?: Map<string, string>;
   baseModel?: string;
   validationShare?: number;
   seed?: number;

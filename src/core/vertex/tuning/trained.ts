@@ -14,7 +14,7 @@ export async function recordJudge(job: TuningJob, endpoint: string): Promise<str
   // Google gives the project's number, which would pass for another project's and need consent.
   const judge = `vertex/${endpoint.replace(/^projects\/[^/]+/, () => `projects/${job.project}`)}`;
   for (const record of job.trained)
-    await appendLabel(listOf(job.dataset), { metric: judge, ...record });
+    await appendLabel(listOf(job.request.dataset), { metric: judge, ...record });
   return judge;
 }
 
