@@ -202,7 +202,7 @@ describe('a metric file', () => {
     });
 
     for (const [keys, mark] of [
-      ['criteria: { a: b }', 'missing-key ---'],
+      ['criteria: { a: b }', 'incomplete-guide ---'],
       [`${GUIDED}\ninput_variables: [promt]`, 'unknown-column promt'],
       ['criteria: { a: b }\nrating_rubric: { Good: x, Bad: y }', 'needs-scale rating_rubric'],
       [`${GUIDED}\nscale: [0, 1]`, 'scale-mismatch -1'],

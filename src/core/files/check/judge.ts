@@ -44,7 +44,7 @@ function checkGuided(file: DefinitionFile, problems: Problem[]): CheckedTemplate
     if (key in written && (written[key] === null || Object.keys(written[key] as object).length > 0))
       continue;
     problems.push(
-      error('missing-key', `A metric with no template needs "${key}".`, file.keyAt([key])),
+      error('incomplete-guide', `A metric with no template needs "${key}".`, file.keyAt([key])),
     );
   }
   const segments = guidedTemplate(keys);
