@@ -1,4 +1,5 @@
 import type { Disposable, ExtensionContext } from 'vscode';
+import { registerCalibration } from './calibration/calibration.js';
 import { registerCustomize } from './customize/customize.js';
 import { registerDatasets } from './datasets/datasets.js';
 import { registerInlineScores } from './inline/inline-scores.js';
@@ -33,6 +34,7 @@ const features: ((services: Services) => Disposable)[] = [
   registerPython,
   registerPreview,
   registerCustomize,
+  registerCalibration,
   registerVertex,
 ];
 

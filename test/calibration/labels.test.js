@@ -11,7 +11,7 @@ const worded = (words) => ({ kind: 'pointwise', scale: { kind: 'words', words } 
 
 describe('a label', () => {
   const cases = [
-    [listed(1, 2, 3, 4, 5), ['4', '4.0', ' 4 ', '4,0', '+4'], 4],
+    [listed(1, 2, 3, 4, 5), ['4', '4.0', ' 4 ', '4,0', '+4', '４'], 4],
     [listed(1, 2, 3, 4, 5), ['', 'NaN', '#N/A'], null],
     [listed(1, 2, 3, 4, 5), ['6', '3.5', 'good', '0x4', '4,000', '4/5'], undefined],
     [listed(-1, 0, 1), ['0', '-0', 'FALSE'], 0],

@@ -6,6 +6,7 @@ import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
 import { sourcesOf } from '../run/requests.js';
 import type { Values } from '../scoring/types.js';
 import type { Entry, StoredRun } from '../store/stored-run.js';
+import { trainedTexts } from '../vertex/tuning/trained.js';
 import { ExampleFinder } from './examples.js';
 import { partsOf, textHasher, type JudgedText } from './judged-text.js';
 
@@ -30,6 +31,7 @@ export interface JudgedRow extends JudgedText {
   outcome?: Outcome;
   /** The text of its cell in the column of labels. */
   cell?: string;
+  /** The judge has been told its label, in the prompt or in tuning. */
   isExample?: boolean;
 }
 
@@ -66,6 +68,7 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
     const { responses } = partsOf(metric);
     // A column's labels describe the dataset's own responses.
     const column = judgesGenerated(metric) ? undefined : options.column;
+    const trained = await trainedTexts(plan.dataset, metric.judge);
     let position = -1;
     for await (const entries of source.entries()) {
       for (const entry of entries) {
@@ -85,6 +88,7 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
           outcome: outcome && brief(outcome),
           cell: cell === undefined ? undefined : cellText(cell),
         };
+        if (trained.find(row).length > 0) row.isExample = true;
         rows.set(id, row);
         examples.consider(row, values);
       }

@@ -17,7 +17,7 @@ const BLANK = /^(|-|nan|null|none|#?n\/a|<na>)$/;
 /** A comma before three digits may group thousands, so that spelling is not read. */
 const NUMBER = /^[-+]?(\d+(\.\d*|,\d\d?)?|\.\d+)(e[-+]?\d+)?$/;
 
-const fold = (text: string) => text.trim().normalize().toLowerCase();
+const fold = (text: string) => text.trim().normalize('NFKC').toLowerCase();
 
 function numberIn(text: string): number {
   if (text === 'true' || text === 'false') return Number(text === 'true');

@@ -79,6 +79,7 @@ export async function calibratePredicted(
 ) {
   const file = source.path;
   const { rows, columns } = await readCells(source, wanted);
+  if (rows.length === 0) throw problemError('no-rows', 'The dataset has no rows.', { file });
   const [predicted, against, chosen] = [wanted.predicted, wanted.against, wanted.human].map(
     (name) => name && requireColumn(name, columns, file),
   ) as [string, string?, string?];

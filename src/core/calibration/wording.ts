@@ -107,7 +107,7 @@ export function agreementLine(agreement: Agreement): string {
 }
 
 const CAUSES: Record<keyof LeftOut, string> = {
-  examples: 'shown to the judge as examples',
+  examples: 'that the judge was given as examples',
   stale: 'stale, as the text has changed',
   off_scale: 'off the scale',
   unscored: 'with no verdict',

@@ -56,16 +56,11 @@ describe('Calibration', () => {
   });
   after(() => Promise.all([editor?.close(), standIn.close()]));
 
-  async function openTab() {
-    page = await editor.webview('Results');
-    await page.getByRole('tab', { name: 'Calibrate' }).click();
-  }
-
-  async function run(file) {
+  async function calibrate(file) {
     await editor.openFile(file);
-    await editor.codeLens('Run Evaluation').click();
-    await editor.codeLens('40 of 40 scored').waitFor();
-    await openTab();
+    await editor.runCommand('Evalpad: Calibrate Judge');
+    page = await editor.webview(`Results: ${file}`);
+    await page.getByText('Does this judge agree with you?').waitFor();
   }
 
   async function choose(dropdown, option) {
@@ -74,8 +69,7 @@ describe('Calibration', () => {
   }
 
   it('labels ten rows by keyboard, showing each verdict only after its label', async () => {
-    await run('calm.metric.md');
-    await page.getByText('Does this judge agree with you?').waitFor();
+    await calibrate('calm.metric.md');
     await editor.screenshot('calibration-empty');
     await page.getByRole('button', { name: 'Label rows' }).click();
     for (let count = 0; count < 10; count++) {
@@ -134,7 +128,7 @@ describe('Calibration', () => {
 
   it('turns a disagreement into an example, which leaves the figures', async () => {
     await page.getByRole('button', { name: 'Add as example' }).first().click();
-    await page.getByText('Labels left out: 1 shown to the judge as examples.').waitFor();
+    await page.getByText('Labels left out: 1 that the judge was given as examples.').waitFor();
     assert.match(read('calm.metric.md'), /few_shot_examples:[^]*order #1,[^]*Correct score: 2/);
     await editor.codeLens('39 labels').waitFor();
     await editor.screenshot('calibration-example');
@@ -152,7 +146,7 @@ describe('Calibration', () => {
 
   it('shuffles the sides of a pair, and saves the response that was chosen', async () => {
     await editor.tab('calm.metric.md').click();
-    await run('pick.metric.md');
+    await calibrate('pick.metric.md');
     await page.getByRole('button', { name: 'Label rows' }).click();
     const pressed = [];
     for (let count = 0; count < 8; count++) {
