@@ -153,6 +153,11 @@ describe('a list of references', () => {
 describe('classification', () => {
   const metric = computedMetric('classification');
 
+  it('takes a composed and a decomposed accent for one label', () => {
+    const corpus = metric.corpus([['ne\u0301gatif', 'N\u00e9gatif']]);
+    assert.deepEqual([corpus.figures().accuracy, corpus.confusion().labels], [1, ['n\u00e9gatif']]);
+  });
+
   it('gives accuracy, F1 and a matrix whose rows are the reference', () => {
     const corpus = metric.corpus([
       [' Spam\n', 'spam'],

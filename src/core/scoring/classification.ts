@@ -48,7 +48,9 @@ export const classification = localMetric({
   options: matchOptions(true),
   scorer: (options) =>
     textScorer((texts) => {
-      const labels = texts.map((text) => withoutZeroFraction(comparable(text, options)));
+      const labels = texts.map((text) =>
+        withoutZeroFraction(comparable(text, options).normalize()),
+      );
       const predicted = labels[0]!;
       const isCorrect = labels.includes(predicted, 1);
       const tally = [isCorrect ? predicted : labels[1]!, predicted].map(shortened);
