@@ -11,7 +11,7 @@ import { contextOf, requestOf } from './options.js';
 import { Progress } from './progress.js';
 import type { RunFlags } from './run-command.js';
 import { printRuns, printWhatWentWrong } from './run-summary.js';
-import { print, printJson, printProblems } from './terminal.js';
+import { print, printJson, printNote, printProblems } from './terminal.js';
 
 export const EXIT_BY_VERDICT = {
   passed: EXIT.done,
@@ -23,6 +23,9 @@ export const EXIT_BY_VERDICT = {
 
 async function printEstimate(prepared: PreparedRun, json = false): Promise<void> {
   const estimate = await estimateRun(prepared);
+  if (prepared.context.workspace.settings.prices && estimate.unpriced.length > 0) {
+    printNote(`warning: The cost needs a --price for ${estimate.unpriced.join(' and ')}.`);
+  }
   if (!json) return print(estimateLine(estimate));
   printJson({
     row_count: prepared.rowCount,

@@ -138,6 +138,21 @@ describe('evalpad run', () => {
     assert.equal((await run(...flags)).calls.length, 10);
   });
 
+  it('names the model that has no price', async () => {
+    const { command } = await judged(responses(1));
+    const { stderr } = await command('run', 'm.metric.md', '--dry-run', '--price', 'judge=1,2');
+    assert.match(stderr, /needs a --price for local\/judge\./);
+  });
+
+  it('does not print a tiny mean as zero', async () => {
+    const { command } = await project({
+      'rows.jsonl': pairs,
+      'cost.metric.js': 'export default () => 0.000015;',
+    });
+    const { stdout } = await command('run', 'rows.jsonl', '--metric', 'cost.metric.js');
+    assert.match(stdout, /cost +0\.000015 /);
+  });
+
   it('asks for a key before it starts, unless every reply is cached', async () => {
     const { run, command, env } = await judged(responses(2));
     await run('m.metric.md', '--judge', 'gemini/judge', '--limit', '1');

@@ -12,10 +12,11 @@ const NO_FIGURE = '–';
 
 const CHOICE_LABELS: Record<Choice, string> = { CANDIDATE: 'win', TIE: 'tie', BASELINE: 'loss' };
 
-/** Three decimals up to 1, two above it, and none for a whole number. */
+/** Three decimals up to 1, two above it, and none for a whole number. A tiny one is not 0.000. */
 export function formatFigure(value: number | null | undefined): string {
   if (value == null) return NO_FIGURE;
   if (Math.abs(value - Math.round(value)) < 1e-9) return String(Math.round(value));
+  if (Math.abs(value) < 0.0005) return value.toPrecision(2);
   return value.toFixed(Math.abs(value) < 1 ? 3 : 2);
 }
 

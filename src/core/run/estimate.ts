@@ -28,6 +28,8 @@ export interface Estimate extends Work {
   cached: number;
   /** Present when every model that will be called has a price. */
   cost?: number;
+  /** The models that will be called and have none. */
+  unpriced: string[];
   /** Responses are still to be generated, or calls will be batched, so there may be fewer. */
   upperBound: boolean;
 }
@@ -133,7 +135,9 @@ export async function countWork(prepared: PreparedRun): Promise<WorkCounter> {
 export async function estimateRun(prepared: PreparedRun): Promise<Estimate> {
   const { byModel, cached, upperBound } = await countWork(prepared);
   const { prices = {} } = prepared.context.workspace.settings;
-  const estimate: Estimate = { calls: 0, inputTokens: 0, outputTokens: 0, cached, upperBound };
+  const unpriced = [...byModel.keys()].filter((model) => !prices[model]);
+  const work: Work = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  const estimate: Estimate = { ...work, cached, unpriced, upperBound };
   let cost = 0;
   for (const [model, { calls, inputTokens, outputTokens }] of byModel) {
     estimate.calls += calls;
