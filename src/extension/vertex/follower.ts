@@ -81,7 +81,7 @@ export class Follower implements Disposable {
 
   private async announce(root: string, job: Job, isAsked: boolean): Promise<void> {
     if (job.end?.failure) throw problemError('job-failed', `${job.title}: ${job.end.failure}`);
-    if (job.kind === 'tuning') return offerJudge(this.services, root, job);
+    if (job.kind === 'tuning') return offerJudge(this.services, job);
     this.services.runChanges.fire({ root, runs: [] });
     const message = withoutLinks(`Vertex AI has finished ${job.title}.`);
     if (isAsked || (await window.showInformationMessage(message, 'Show Results'))) {
