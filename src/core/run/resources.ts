@@ -8,7 +8,7 @@ import { isJudged, type Candidate, type Metric, type Plan } from './plan.js';
 import type { UserCode } from './user-code.js';
 import { problemError } from '../problem.js';
 
-export const definitionsOf = ({ candidate, baseline, metrics }: Plan): (Candidate | Metric)[] =>
+const definitionsOf = ({ candidate, baseline, metrics }: Plan): (Candidate | Metric)[] =>
   [candidate, baseline, ...metrics].filter((definition) => definition !== undefined);
 
 /** The model that a candidate or a metric calls, if any. */

@@ -10,7 +10,7 @@ import { RunFolder } from './run-folder.js';
 import { snapshotPath } from './snapshot.js';
 import { StoredRun } from './stored-run.js';
 
-export const STORE_NAME = '.evalpad';
+const STORE_NAME = '.evalpad';
 const FORMAT_VERSION = 1;
 /** Rows that no run refers to yet may be waiting for the user to confirm one. */
 const UNCLAIMED_ROWS_MS = 3_600_000;
