@@ -62,7 +62,8 @@ async function notify(problems: Problem[], log: LogOutputChannel): Promise<void>
     ...(others || (!file && !remedy) ? [{ title: 'Show Log', run: () => log.show() }] : []),
   ];
   const show = isError(first) ? window.showErrorMessage : window.showWarningMessage;
-  await (await show(withoutLinks(text + others), ...actions))?.run();
+  const chosen = await show(withoutLinks(text + others), ...actions);
+  void chosen?.run();
 }
 
 /** Tells the user of problems, or of anything thrown, in one notification. A cancel is silent. */

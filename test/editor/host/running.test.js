@@ -82,7 +82,9 @@ describe('Run Evaluation', () => {
   });
 
   it('offers a model where there are no responses, and saves it as a candidate', async () => {
-    const file = project({ 'rows.jsonl': jsonl(ROWS.map(({ answer, ...row }) => row)) });
+    const file = project({
+      'rows.jsonl': jsonl(ROWS.map((row) => ({ ...row, answer: undefined }))),
+    });
     const answers = {
       'Choose Metrics': tick('exact_match'),
       'Choose a Column for "response"': choose('Generate'),
