@@ -72,24 +72,40 @@ function runItem(node: RunNode): TreeItem {
 
 /** The runs of every store in the window, under their experiments. */
 export class RunTree implements TreeDataProvider<Node> {
-  readonly changed = new EventEmitter<undefined>();
+  readonly changed = new EventEmitter<Node | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly stores = new Map<string, Promise<RunManifest[]>>();
+  private readonly nodes = new Map<string, RunNode>();
 
   constructor(private readonly services: Services) {}
 
-  /** Progress is laid over the list in hand, and anything else has the stores read again. */
-  update({ root, runs }: RunsChange = { root: '', runs: [] }): void {
+  /**
+   * While the editor reloads an item, a command on it loses its argument. So the whole tree is
+   * reloaded only when a store's list has really changed, and progress reloads just its own run.
+   */
+  async update({ root, runs }: RunsChange): Promise<void> {
     const listed = this.stores.get(root);
-    if (runs.length === 0 || !listed) this.stores.clear();
-    else {
-      const merge = (old: RunManifest[]) => [
-        ...runs.filter(({ id }) => !old.some((run) => run.id === id)),
-        ...old.map((run) => runs.find(({ id }) => id === run.id) ?? run),
-      ];
-      this.stores.set(root, listed.then(merge));
+    if (!listed || runs.length === 0) return this.reload();
+    const merge = (old: RunManifest[]) => [
+      ...runs.filter(({ id }) => !old.some((run) => run.id === id)),
+      ...old.map((run) => runs.find(({ id }) => id === run.id) ?? run),
+    ];
+    this.stores.set(root, listed.then(merge));
+    await listed;
+    for (const run of runs) {
+      const node = this.nodes.get(run.id);
+      this.changed.fire(node && Object.assign(node, { run }));
     }
-    this.changed.fire(undefined);
+  }
+
+  /** Reads again the stores that have been listed. */
+  async reload(): Promise<void> {
+    const roots = [...this.stores.keys()];
+    const listings = () => Promise.all(roots.map((root) => this.runsOf(root)));
+    const before = listings();
+    this.stores.clear();
+    const [old, now] = await Promise.all([before, listings()]);
+    if (JSON.stringify(old) !== JSON.stringify(now)) this.changed.fire(undefined);
   }
 
   runsOf(root: string): Promise<RunManifest[]> {
@@ -116,7 +132,9 @@ export class RunTree implements TreeDataProvider<Node> {
 
   getChildren(parent?: Node): Node[] | Promise<Node[]> {
     if (!parent) return this.experiments();
-    return 'runs' in parent ? parent.runs.map((run) => ({ root: parent.root, run })) : [];
+    const nodes = 'runs' in parent ? parent.runs.map((run) => ({ root: parent.root, run })) : [];
+    for (const node of nodes) this.nodes.set(node.run.id, node);
+    return nodes;
   }
 
   getTreeItem(node: Node): TreeItem {

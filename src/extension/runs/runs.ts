@@ -6,12 +6,12 @@ import { registerTrends } from './trend-panel.js';
 
 export function registerRuns(services: Services): Disposable {
   const tree = new RunTree(services);
-  const actions = { ...runCommands(services, tree), refreshRuns: () => tree.update() };
+  const actions = { ...runCommands(services, tree), refreshRuns: () => tree.reload() };
   return Disposable.from(
     tree.changed,
     window.createTreeView('evalpad.runs', { treeDataProvider: tree, canSelectMany: true }),
     services.runChanges.event((change) => tree.update(change)),
-    workspace.onDidChangeWorkspaceFolders(() => tree.update()),
+    workspace.onDidChangeWorkspaceFolders(() => tree.changed.fire(undefined)),
     registerTrends(services, tree),
     ...Object.entries(actions).map(([name, run]) => services.command(`evalpad.${name}`, run)),
   );
