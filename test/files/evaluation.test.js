@@ -234,6 +234,7 @@ describe('an eval file', () => {
     ['metrics: [bleu]\nthresholds:\n  bleu/mean: > 0.5', 'yaml-syntax > 0.5'],
     ['metrics: [bleu]\ncandidates: [./notes.md]', 'unknown-candidate ./notes.md'],
     ['metrics: [multi_turn_safety]', 'unknown-column multi_turn_safety'],
+    ['```yaml\nmetrics: [bleu]\n```', 'yaml-syntax ```yaml'],
     ['qps: 1', 'no-metrics qps: 1'],
     ['- bleu', 'yaml-syntax - bleu'],
   ]) {
@@ -243,6 +244,11 @@ describe('an eval file', () => {
       if (title) assert.equal(checked.fixed(title), fixed);
     });
   }
+
+  it('names a no-break space as the cause', async () => {
+    const { problems } = await checkEval('qps:\u00A01\nmetrics: [bleu]');
+    assert.match(problems[0].message, /no-break space/);
+  });
 
   it("shows a metric's problem where it is named, and maps the column there", async () => {
     const files = { 'm.metric.md': 'Is it right?\n{response} {gold}' };
@@ -339,6 +345,13 @@ describe('when candidates generate', () => {
     );
     assert.deepEqual(plans[0].candidate.inputs.prompt, column('question'));
     assert.deepEqual(plans[0].metrics[0].inputs.prediction, generated('response'));
+  });
+
+  it("leaves the baseline's model alone when a flag names another", async () => {
+    const text =
+      'candidates: [./terse.candidate.md]\nbaseline: ./warm.candidate.md\nmetrics: [pairwise_fluency]';
+    const [plan] = (await checkEval(text, files, { rows, request: { model: 'a/flag' } })).plans;
+    assert.deepEqual([plan.candidate.model, plan.baseline.model], ['a/flag', 'a/b']);
   });
 
   it('runs a candidate file by itself', async () => {

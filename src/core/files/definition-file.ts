@@ -11,6 +11,12 @@ import { setKey } from './write.js';
 
 export type KeyPath = (string | number)[];
 
+/** What pasting brings along, which the parser's own message would not name. */
+const PASTED = [
+  [/^```.*/m, 'Remove this Markdown fence.'],
+  [/(?<=^[ \t]*(?:[\w/]+:|-)?)\u00A0/m, 'YAML needs an ordinary space here, not a no-break space.'],
+] as const;
+
 const BARE_CONDITION = /(?<=:[ \t]+)(?:>=?|!=)[ \t]*[-+]?[\d.]+/g;
 
 /** A metric, candidate or eval file: the keys that are valid, where each is, and what is wrong. */
@@ -139,6 +145,16 @@ export class DefinitionFile extends Source {
   private syntaxProblem({ message, pos }: YAMLError): Problem {
     const start = this.header.start + pos[0];
     const problem = { code: 'yaml-syntax', severity: 'error' } as const;
+    for (const [pattern, cause] of PASTED) {
+      const found = pattern.exec(this.slice(this.header));
+      if (!found) continue;
+      const from = this.header.start + found.index;
+      return {
+        ...problem,
+        message: cause,
+        ...this.locate({ start: from, end: from + found[0].length }),
+      };
+    }
     for (const { 0: condition, index } of this.text.matchAll(BARE_CONDITION)) {
       const at = this.locate({ start: index, end: index + condition.length });
       if (at.range.start.line !== this.position(start).line) continue;

@@ -16,7 +16,12 @@ export class Source {
   }
 
   position(offset: number): Position {
-    const line = this.lineStarts.findLastIndex((start) => start <= offset);
+    let line = 0;
+    for (let after = this.lineStarts.length; after - line > 1;) {
+      const middle = (line + after) >> 1;
+      if ((this.lineStarts[middle] as number) <= offset) line = middle;
+      else after = middle;
+    }
     return { line: line + 1, column: offset - (this.lineStarts[line] as number) + 1 };
   }
 

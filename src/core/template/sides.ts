@@ -23,10 +23,12 @@ export function twinNames(names: string[]): [string, string] | undefined {
   return undefined;
 }
 
+const HEADING_REACH = 300;
 const LABEL = /(?<![\p{L}\p{N}])[AB](?![\p{L}\p{N}])|(?<=_)[ab](?=>)/gu;
 
 /** The letter in the heading of a placeholder: the text before it, from its line or the last. */
-function labelOf(text: string, { start }: Token, from: number): Span | undefined {
+function labelOf(text: string, { start }: Token, earliest: number): Span | undefined {
+  const from = Math.max(earliest, start - HEADING_REACH);
   const before = text.slice(from, start).replace(/[\s`"'-]*$/, '');
   const lineStart = before.lastIndexOf('\n') + 1;
   const last = [...before.slice(lineStart).matchAll(LABEL)].at(-1);

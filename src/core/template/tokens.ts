@@ -48,9 +48,7 @@ export const isName = (text: string): boolean => WHOLE_NAME.test(text);
 
 export function findTokens(text: string): Token[] {
   return [...text.matchAll(TOKEN)].flatMap((match) => {
-    const { logic, triple, double, single, angled } = match.groups as Partial<
-      Record<string, string>
-    >;
+    const { logic, triple, double, single, angled } = match.groups ?? {};
     const inner = logic ?? triple ?? double ?? single ?? (angled as string);
     const name = inner.trim();
     if (name === '') return [];

@@ -57,10 +57,12 @@ export function checkCandidate(candidate: LoadedCandidate, checking: Checking): 
       ...file.firstLine,
     });
   }
-  const model = valueIn(own, 'model');
+  // `--model` changes what is under test, not what it is measured against.
+  const naming = candidate === checking.evaluation.baseline ? own.slice(1) : own;
+  const model = valueIn(naming, 'model');
   if (model !== undefined) {
     problems.push(
-      ...checkModel(model, placeOf(layerWith(own, 'model') as Layer, 'model'), workspace),
+      ...checkModel(model, placeOf(layerWith(naming, 'model') as Layer, 'model'), workspace),
     );
   } else if (!('model' in file.written)) {
     const message =
@@ -84,14 +86,14 @@ export function checkCandidate(candidate: LoadedCandidate, checking: Checking): 
     generationConfig: generationConfig(own),
     tools: file.keys.tools,
   };
-  const found = file.isBroken ? file.problems : [...file.problems, ...problems.map(asInputProblem)];
+
   return {
     value,
     binder,
     uses,
     tokens,
     definition: file,
-    problems: reportWhereNamed(found, candidate, file),
+    problems: reportWhereNamed(problems.map(asInputProblem), candidate, file),
   };
 }
 

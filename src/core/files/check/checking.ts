@@ -32,14 +32,15 @@ export interface Checked<Value> {
   problems: Problem[];
 }
 
-/** Moves the problems of a named file to the place that names it, with a pointer to where they are. */
+/** A file's own problems and those found in it, moved to the place that names the file. */
 export function reportWhereNamed(
-  problems: Problem[],
+  found: Problem[],
   named: Named,
   definition: DefinitionFile,
   predefined = false,
 ): Problem[] {
   const { namedAt, entry, name } = named;
+  const problems = [...definition.problems, ...(definition.isBroken ? [] : found)];
   if (!namedAt && !predefined) return problems;
   return problems.flatMap(({ file, range, fixes, ...problem }): Problem | [] => {
     if (file !== definition.file) return { ...problem, file, range, fixes };

@@ -183,13 +183,13 @@ export function checkJudge(
   ) {
     problems.push(...checkWhatIsShown(uses, inputs, responders, pairwise));
   }
-  const found = file.isBroken ? file.problems : [...file.problems, ...problems];
+
   return {
     value,
     binder,
     uses,
     tokens,
     definition: file,
-    problems: reportWhereNamed(found, metric, file, predefined),
+    problems: reportWhereNamed(problems, metric, file, predefined),
   };
 }
