@@ -5,7 +5,6 @@ import { fileKind } from '../core/files/kinds.js';
 import { loadEvaluation } from '../core/files/load.js';
 import { readCurrent } from '../core/files/project-files.js';
 import { sourceOf } from '../core/run/context.js';
-import { isJudged } from '../core/run/plan.js';
 import { templateText as spelledOut } from '../core/template/analyse.js';
 import type { EngineContext } from './context.js';
 import { referenceTo } from './eval-file.js';
@@ -43,8 +42,8 @@ export function templatesService(context: EngineContext) {
       if (target.isAtStart) return text;
       const request = { file: 'none.jsonl', metrics: [file ?? name] };
       const evaluation = await loadEvaluation(request, await context.workspace(target.path));
-      const [metric] = checkEvaluation(evaluation, undefined).plans[0]?.metrics ?? [];
-      return metric && isJudged(metric) ? spelledOut(metric.template) : text;
+      const metric = checkEvaluation(evaluation, undefined).parts[0]?.value;
+      return metric && 'template' in metric ? spelledOut(metric.template) : text;
     },
   };
 }

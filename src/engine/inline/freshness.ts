@@ -25,7 +25,8 @@ const entryOf = (metric: Metric) =>
 async function listedNow({ file, dataset }: Plan, workspace: Workspace): Promise<Metric[]> {
   if (fileKind(file) !== 'eval') return [];
   const evaluation = await loadEvaluation({ file, dataset }, workspace);
-  return checkEvaluation(evaluation, undefined).plans[0]?.metrics ?? [];
+  const { parts } = checkEvaluation(evaluation, undefined);
+  return parts.flatMap(({ value }) => ('best' in value ? value : []));
 }
 
 /** For each metric of a stored plan, whether it, or what wrote the responses, has changed since. */
