@@ -49,7 +49,7 @@ export const isName = (text: string): boolean => WHOLE_NAME.test(text);
 export function findTokens(text: string): Token[] {
   return [...text.matchAll(TOKEN)].flatMap((match) => {
     const { logic, triple, double, single, angled } = match.groups ?? {};
-    const inner = logic ?? triple ?? double ?? single ?? (angled as string);
+    const inner = logic ?? triple ?? double ?? single ?? angled ?? '';
     const name = inner.trim();
     if (name === '') return [];
     const start = match.index;
