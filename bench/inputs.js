@@ -1,6 +1,6 @@
 // Seeded rows that no cache can flatter: no two are alike, and words follow Zipf's law.
 import { appendFileSync } from 'node:fs';
-import { seeded } from '../test/models/simulation.js';
+import { seeded } from '../test/support/random.js';
 
 const VOCABULARY = 30_000;
 const SYLLABLES = 'ba ce di fo gu ha ke li mo nu pa re si to vu wa ex in or al'.split(' ');

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { seeded } from '../test/models/simulation.js';
 import { commandPath } from '../test/support/command.js';
-import { jsonl, scratchFolder } from '../test/support/scratch.js';
+import { seeded } from '../test/support/random.js';
+import { jsonl, parseJsonl, scratchFolder } from '../test/support/scratch.js';
 import { startStandIn } from '../test/support/stand-in.js';
 import { measureProcess, report } from './measure.js';
 
@@ -48,9 +48,9 @@ async function judge(server, provider, flags = [], options = {}) {
     before: emptyStore,
     ...options,
   });
-  const scored = readFileSync(join(cwd, 'out.jsonl'), 'utf8').trim().split('\n');
+  const scored = parseJsonl(readFileSync(join(cwd, 'out.jsonl'), 'utf8'));
   assert.deepEqual(
-    scored.map((line) => JSON.parse(line)['calm/score']),
+    scored.map((row) => row['calm/score']),
     rows.map((_, row) => scoreOf(row)),
   );
   return figures;

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
-import { mersenne } from 'pure-rand/generator/mersenne';
 import { conformanceFolder, conformanceRows } from '../test/support/conformance.js';
+import { seeded } from '../test/support/random.js';
 import { computedMetric } from '../test/support/scorers.js';
+import { jsonl, scratchFolder } from '../test/support/scratch.js';
 import { median, report } from './measure.js';
 import { peerPython, scoreWithPeers } from './peers/python.js';
 
@@ -13,15 +11,15 @@ const ROUGES = ['rouge_1', 'rouge_2', 'rouge_l', 'rouge_l_sum'];
 const ROUNDS = 3;
 const PASSES = 10;
 
-const random = mersenne(1);
+const { random } = seeded(1);
 
 /** Made-up words, a few of them common and most of them rare, as in real text. */
-const word = () => `w${Math.floor(30_000 ** uniformFloat64(random)).toString(36)}`;
+const word = () => `w${Math.floor(30_000 ** random()).toString(36)}`;
 
 function generatedRow(wordCount, lineLength) {
   const words = Array.from({ length: wordCount }, word);
   const text = (list) => list.map((it, i) => it + ((i + 1) % lineLength ? ' ' : '.\n')).join('');
-  const edited = words.map((it) => (uniformFloat64(random) < 0.4 ? word() : it));
+  const edited = words.map((it) => (random() < 0.4 ? word() : it));
   return { response: text(edited), reference: text(words) };
 }
 
@@ -44,12 +42,10 @@ function scoreRows(rows, names, options) {
 }
 
 const python = peerPython();
-const folder = mkdtempSync(join(tmpdir(), 'evalpad-bench-'));
 
 /** `peerTokenizer` is the option under which our scores must equal the peer's. */
 function throughput({ name, rows }, metrics, peerTokenizer) {
-  const file = join(folder, 'rows.jsonl');
-  writeFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  const file = join(scratchFolder({ 'rows.jsonl': jsonl(rows) }), 'rows.jsonl');
   const variants = [undefined, ...(peerTokenizer ? [peerTokenizer] : [])].map((tokenizer) => ({
     options: tokenizer && { tokenizer },
     seconds: [],
@@ -82,16 +78,12 @@ function throughput({ name, rows }, metrics, peerTokenizer) {
   }));
 }
 
-try {
-  const sentences = dataset('translation-de-en', 2000, 18);
-  report('Computed metrics by CPU time, beside sacreBLEU (13a) and rouge-score', [
-    ...throughput(sentences, ['bleu'], '13a'),
-    ...throughput(sentences, ['chrf']),
-    ...throughput(dataset('summaries', 360, 60), ROUGES, 'ascii'),
-  ]);
-} finally {
-  rmSync(folder, { recursive: true });
-}
+const sentences = dataset('translation-de-en', 2000, 18);
+report('Computed metrics by CPU time, beside sacreBLEU (13a) and rouge-score', [
+  ...throughput(sentences, ['bleu'], '13a'),
+  ...throughput(sentences, ['chrf']),
+  ...throughput(dataset('summaries', 360, 60), ROUGES, 'ascii'),
+]);
 
 report(
   'Two cells of 50,000 words, by CPU time',

@@ -5,7 +5,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { commandPath } from '../test/support/command.js';
-import { jsonl, scratchFolder } from '../test/support/scratch.js';
+import { jsonl, parseJsonl, scratchFolder } from '../test/support/scratch.js';
 import { startStandIn } from '../test/support/stand-in.js';
 import { textRows } from './inputs.js';
 import { measureProcess, report } from './measure.js';
@@ -82,7 +82,7 @@ function project(count, metrics) {
         rmSync(path, { recursive: true, force: true });
     };
     const figures = await tools[tool](flags, { cwd, before, ...options });
-    const results = readFileSync(join(cwd, 'out.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+    const results = parseJsonl(readFileSync(join(cwd, 'out.jsonl'), 'utf8'));
     assert.equal(results.length, count);
     // promptfoo marks an error, as opposed to a failed assertion, with reason 2.
     assert.ok(!results.some(({ failureReason }) => failureReason === 2));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { evalpad } from '../support/command.js';
-import { scratchFolder } from '../support/scratch.js';
+import { parseJsonl, scratchFolder } from '../support/scratch.js';
 import { startStandIn } from '../support/stand-in.js';
 
 export const verdict = (score, explanation = 'Because.') => JSON.stringify({ explanation, score });
@@ -41,7 +41,7 @@ export function useProjects() {
         const ended = await command('run', ...args, '--json', '--output', 'out.jsonl');
         assert.ok(ended.stdout, ended.stderr);
         const { runs } = JSON.parse(ended.stdout);
-        const rows = read('out.jsonl').trimEnd().split('\n').map(JSON.parse);
+        const rows = parseJsonl(read('out.jsonl'));
         const calls = standIn.requests.slice(before);
         return { ...ended, runs, figures: runs[0].summary_metrics, rows, calls };
       },

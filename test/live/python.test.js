@@ -20,7 +20,7 @@ const fill = ({ spec, instance }) =>
 describe('exported Python, in the Vertex AI SDK', function () {
   this.timeout(900_000);
   let python;
-  before(async () => (python = await installSdk()));
+  before(() => (python = installSdk()));
 
   /** Exports and runs the files. Gives each one's summaries, and all that the service was asked. */
   async function run(folder, files) {

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { CallError } from '../../src/core/models/call-error.js';
 import { Outage } from '../../src/core/models/outage.js';
-import { quotas, seeded, simulate, simulatedClock, throttled } from './simulation.js';
+import { seeded } from '../support/random.js';
+import { quotas, simulate, simulatedClock, throttled } from './simulation.js';
 
 const serverError = () => new CallError('transient', '500');
 const below = (value, limit) => assert.ok(value < limit, `${value} is not below ${limit}`);

@@ -2,6 +2,7 @@
 import { CallError } from '../../src/core/models/call-error.js';
 import { Pacer } from '../../src/core/models/pacing/pacer.js';
 import { Patience } from '../../src/core/models/pacing/patience.js';
+import { seeded } from '../support/random.js';
 
 export function simulatedClock() {
   const timers = [];
@@ -29,15 +30,6 @@ export function simulatedClock() {
     timersLeft: () => timers.filter(({ action }) => action).length,
   };
   return clock;
-}
-
-export function seeded(seed) {
-  const random = () => {
-    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-    return (Math.imul(seed ^ (seed >>> 15), 2246822507) >>> 0) / 2 ** 32;
-  };
-  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  return { random, logNormal: (median, sigma) => median * Math.exp(sigma * normal()) };
 }
 
 export const throttled = (retryAfterMs) => new CallError('throttled', '429', retryAfterMs);

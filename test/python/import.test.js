@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { IMPORTS, isError, project } from './support.js';
+import { isError } from '../../src/core/problem.js';
+import { IMPORTS, project } from './support.js';
 
 const metric = (template, more = '') =>
   `m = PointwiseMetric(metric="m", metric_prompt_template=${template}${more})\n`;

@@ -4,9 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { predefinedNames, predefinedPath } from '../../src/catalog/catalog.js';
 import { definitionText } from '../../src/core/files/write.js';
+import { isError } from '../../src/core/problem.js';
 import { templateText } from '../../src/core/template/analyse.js';
 import { findVariables } from '../../src/core/vertex/python/sdk.js';
-import { isError, METRICS, project } from './support.js';
+import { METRICS, project } from './support.js';
 
 async function assertSurvives(folder, file, suffix = '.metric.md') {
   const { code } = await folder.exportRequest({ file });

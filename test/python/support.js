@@ -5,6 +5,7 @@ import { DatasetScans } from '../../src/core/dataset/scans.js';
 import { checkEvaluation } from '../../src/core/files/check.js';
 import { DefinitionFile } from '../../src/core/files/definition-file.js';
 import { loadEvaluation } from '../../src/core/files/load.js';
+import { isError } from '../../src/core/problem.js';
 import { sourceOf } from '../../src/core/run/context.js';
 import { exportPython } from '../../src/core/vertex/python/export/export.js';
 import { importScript } from '../../src/core/vertex/python/import/import.js';
@@ -25,8 +26,6 @@ const ROWS = jsonl(
     'Ground Truth': `${word}!`,
   })),
 );
-
-export const isError = ({ severity }) => severity === 'error';
 
 /** A template becomes its text, with `«name»` for each placeholder. */
 function essence(key, value) {

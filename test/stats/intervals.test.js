@@ -1,14 +1,8 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import assert from 'node:assert/strict';
 import { meanInterval, wilsonInterval } from '../../src/core/stats/intervals.js';
-import { Moments } from '../../src/core/stats/moments.js';
 import { assertClose } from '../support/close.js';
-
-function momentsOf(values) {
-  const moments = new Moments();
-  for (const value of values) moments.add(value);
-  return moments;
-}
+import { momentsOf } from './moments-of.js';
 
 describe('intervals', () => {
   it("uses Student's quantile at every size", () => {

@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import { Moments } from '../../src/core/stats/moments.js';
 import { holm, pairedT, signTest } from '../../src/core/stats/paired.js';
 import { assertClose } from '../support/close.js';
 import { conformanceRows, describeConformance } from '../support/conformance.js';
+import { momentsOf } from './moments-of.js';
 
-function testOf(differences) {
-  const moments = new Moments();
-  for (const difference of differences) moments.add(difference);
-  return pairedT(moments);
-}
+const testOf = (differences) => pairedT(momentsOf(differences));
 
 // The expected values are those of SciPy's ttest_rel and binomtest.
 describe('paired tests', () => {

@@ -7,9 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder } from './scratch.js';
 import { googleRoutes } from './stand-in-google.js';
 import { openAiRoutes } from './stand-in-openai.js';
-import { allowOnly, expect, KEYS, PROJECT, quotaGate, sampleOf } from './stand-in-parts.js';
+import { expect, KEYS, PROJECT, quotaGate, sampleOf } from './stand-in-parts.js';
 
-export { allowOnly, KEYS, PROJECT };
+export { KEYS, PROJECT };
 
 /**
  * Starts the server. Models: `gemini/ANY`, `vertex/ANY`, `openai/ANY`, `ollama/ANY`, `local/ANY`.
