@@ -16,7 +16,7 @@ import { bucketOf, isStorageUri } from '../core/vertex/storage.js';
 import { draftTuning } from '../core/vertex/tuning/draft.js';
 import type { TuningOptions } from '../core/vertex/tuning/options.js';
 import { EXIT } from './exit-status.js';
-import { contextOf, requestOf, type EvaluationFlags } from './options.js';
+import { contextOf, openStore, requestOf, type EvaluationFlags } from './options.js';
 import { printRuns, printWhatWentWrong } from './run-summary.js';
 import { EXIT_BY_VERDICT } from './run.js';
 import { print, printJson, printNote, printProblems, shortPath } from './terminal.js';
@@ -105,7 +105,10 @@ async function start(draft: Draft, flags: Flags, context: RunContext): Promise<n
       : [],
   );
   for (const failure of failures) printNote(failure);
-  printNote(`Started. To fetch it when it ends: evalpad vertex fetch ${job.id} --wait`);
+  const { folder } = new Store(context.workspace);
+  const store =
+    folder === (await openStore({})).folder ? '' : ` --store ${quoted(shortPath(folder))}`;
+  printNote(`Started. To fetch it when it ends: evalpad vertex fetch ${job.id} --wait${store}`);
   if (flags.wait) return bringIn(job, flags, context);
   if (flags.json) printJson({ id: job.id, tasks: job.tasks });
   else print(job.id);

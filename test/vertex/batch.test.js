@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { directTransport } from '../../src/core/models/direct-transport.js';
+import { downloadDataset, draftEvaluation } from '../../src/core/vertex/batch/draft.js';
 import { metricFile, responses } from '../cli/project.js';
 import { jsonl } from '../support/scratch.js';
 import { failing, useVertexProjects } from './project.js';
@@ -281,6 +284,50 @@ describe('evalpad vertex submit, status and fetch', () => {
     const { rows } = await submitAndFetch(await open(files, { fault }), 'a.eval.yaml');
     assert.equal(rows[0]['exact_match/score'], 1);
     assert.match(rows[0]['bleu/error'], /not started.*400: No/);
+  });
+
+  it('give no corpus BLEU, which the service does not report', async () => {
+    const project = await open({ 'rows.jsonl': jsonl([{ response: 'a', reference: 'a' }]) });
+    const { run } = await submitAndFetch(project, 'rows.jsonl', '--metric', 'bleu');
+    assert.deepEqual(
+      [run.summary_metrics['bleu/mean'], run.summary_metrics['bleu/corpus']],
+      [1, null],
+    );
+  });
+
+  it('follow no job that came with the repository', async () => {
+    const { command, vertex, folder } = await open(FILES);
+    await command(...SUBMIT, 'm.metric.md');
+    for (const args of [['init'], ['add', '--force', '.']])
+      execFileSync('git', args, { cwd: folder, stdio: 'ignore' });
+    const before = vertex.calls.length;
+    assert.match((await command('vertex', 'fetch')).stderr, /no Vertex AI job/);
+    assert.match((await command(...SUBMIT, 'm.metric.md')).stderr, /Git tracks this store/);
+    assert.equal(vertex.calls.length, before);
+  });
+
+  it('send nothing from a workspace that is not trusted', async () => {
+    const { env, vertex, folder } = await open(FILES);
+    const workspace = { root: folder, trusted: false, settings: {} };
+    const context = {
+      workspace,
+      transport: directTransport(env),
+      signal: new AbortController().signal,
+    };
+    await assert.rejects(
+      downloadDataset('gs://bucket/rows.jsonl', context),
+      /Trust this workspace/,
+    );
+    const request = {
+      file: join(folder, 'rows.jsonl'),
+      metrics: ['bleu'],
+      mapping: { reference: 'prompt' },
+    };
+    await assert.rejects(
+      draftEvaluation(request, { bucket: 'bucket' }, context),
+      /Trust this workspace/,
+    );
+    assert.deepEqual(vertex.calls, []);
   });
 
   it('say what mends a bucket that is missing or closed', async () => {

@@ -54,6 +54,7 @@ describe('evalpad vertex tune', () => {
     write('rows.jsonl', jsonl(labelled(21).reverse()));
     const again = await command('calibrate', 'm.metric.md', '--json');
     assert.equal(JSON.parse(again.stdout).metrics.m.n, 5, again.stderr);
+    assert.match((await command(...TUNE, '--dry-run')).stdout, /21 labelled rows/);
   });
 
   it('splits by the seed and the text, and keeps equal rows on one side', async () => {

@@ -70,6 +70,21 @@ describe('Vertex AI', () => {
     assert.equal([...vertex.contexts.values()][1].metadata._metrics['calm/mean'], 3);
   });
 
+  it('reads a dataset in Cloud Storage where it is, and lists the jobs', async () => {
+    vertex.objects.set('gs://bucket/big.jsonl', jsonl(responses(7)));
+    await editor.openFile('calm.metric.md');
+    await editor.runCommand('Evalpad: Run on Vertex AI with a Dataset in Cloud Storage...');
+    await editor.quickInput.getByText('The URI of the file').waitFor();
+    await editor.answer('gs://bucket/big.jsonl');
+    assert.match(await editor.dialog().innerText(), /Reads gs:\/\/bucket\/big\.jsonl where it is/);
+    await click(editor.dialog(), 'Run on Vertex AI');
+    await editor.notification('has finished calm.metric.md').waitFor();
+    await editor.runCommand('Evalpad: Show Jobs on Vertex AI');
+    await editor.pick(/calm\.metric\.md.*done/);
+    await editor.pick('Show Results');
+    await (await editor.webview(/./)).getByText('7 of 7 scored').first().waitFor();
+  });
+
   it('tunes a judge, checks it on the held-out labels, and writes it in the file', async () => {
     await editor.openFile('calm.metric.md');
     await editor.runCommand('Evalpad: Tune a Judge on Vertex AI...');

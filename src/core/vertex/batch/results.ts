@@ -5,7 +5,6 @@ import { closeSync, createWriteStream, openSync, readSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Cells } from '../../dataset/types.js';
-import { problemError } from '../../problem.js';
 import { scaleLabel } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
 import { boundsOf, isOnScale } from '../../run/grading.js';
@@ -76,7 +75,7 @@ class Results {
       return void (this.failure = end?.failure ?? 'It was not started.');
     const folder = end.output.replace(/\/*$/, '/');
     const uris = (await storage.list(folder)).filter((it) => /\/evaluation_results[^/]*$/.test(it));
-    if (uris.length === 0) throw problemError('no-results', `There are no results in ${folder}.`);
+    if (uris.length === 0) return void (this.failure = `There are no results in ${folder}.`);
     await pipeline(async function* () {
       for (const uri of uris) {
         yield* storage.download(uri);

@@ -80,7 +80,8 @@ async function draftOf(
 ): Promise<Draft<TuningJob>> {
   const { request, context, columns } = prepared;
   const { dataset } = prepared.plans[0]!;
-  const metric = onlyJudge(prepared.plans[0]!);
+  // The labels that an earlier tuned judge learned from are as good as any for a new one.
+  const metric = { ...onlyJudge(prepared.plans[0]!), judge: '' };
   const sources = await sourcesOf(prepared, metric);
   const labelColumn = options.human ?? options.labelColumns?.get(metric.name);
   const found = await labelledRows(sources, { columns, column: labelColumn });
