@@ -41,8 +41,7 @@ async function otherSide(against: string, own: PreparedRun, store: Store) {
 }
 
 /** The reports, or else the exit status of a run that stopped. */
-export async function judgeReports(file: string, flags: CalibrateFlags) {
-  const context = await contextOf(flags, file);
+async function runJudges(file: string, flags: CalibrateFlags, context: RunContext) {
   const store = new Store(context.workspace);
   const request = requestOf(file, flags);
   const whole = await prepareRun({ ...request, dryRun: true }, context);
@@ -77,4 +76,12 @@ export async function judgeReports(file: string, flags: CalibrateFlags) {
     });
   }
   return reports;
+}
+
+export async function judgeReports(file: string, flags: CalibrateFlags) {
+  const context = await contextOf(flags, file);
+  return runJudges(file, flags, context).catch((error: unknown) => {
+    if (context.signal.aborted) return EXIT.cancelled;
+    throw error;
+  });
 }

@@ -88,6 +88,14 @@ describe('the labels of a run', function () {
     assert.deepEqual(await warm.labels(), [5, null, null]);
   });
 
+  it('cover every row with the same text, and count once', async () => {
+    const { give, labels, labelled, rows } = await run({ 'rows.jsonl': jsonl([ROWS[0], ROWS[0]]) });
+    await give(3);
+    assert.deepEqual(await labels(), [3, 3]);
+    const { n, leftOut } = calibrate(labelled.metric, await rows());
+    assert.deepEqual([n, leftOut.unscored], [1, 0]);
+  });
+
   it('can be changed and taken back, but not put off the scale or on another run', async () => {
     const { give, labels, labelled, rows } = await run();
     await give(1, 2);
@@ -113,6 +121,14 @@ describe('the labels of a run', function () {
     const taught = applyEdits(text, appendToKey(text, 'metric', 'few_shot_examples', example));
     const marked = (await rows(examplesIn(taught))).map(({ row }) => !!row.isExample);
     assert.deepEqual(marked, [false, true, false]);
+
+    const cut = example.replace('Is it new?', 'Is it n…');
+    assert.deepEqual(
+      (await rows([cut])).map(({ row }) => !!row.isExample),
+      marked,
+    );
+    const [sameResponse] = await (await run({}, '--limit', '1')).rows([example]);
+    assert.ok(!sameResponse.row.isExample);
 
     project.write('calm.metric.md', taught);
     const { stdout } = await project.command('calibrate', 'calm.metric.md', '--json');

@@ -3,6 +3,7 @@ import type { JudgeMetric } from '../run/plan.js';
 import { agreement, agreementIntervals, type Agreement, type Label } from '../stats/agreement.js';
 import { bootstrap } from '../stats/bootstrap.js';
 import type { Interval } from '../stats/intervals.js';
+import type { LabelRecord } from '../store/labels.js';
 import { biasMeasurer, type Observation } from './bias.js';
 import type { JudgedRow } from './judged-rows.js';
 import { verdictOf } from './label.js';
@@ -23,14 +24,25 @@ export function observe({ outcome, lengths }: JudgedRow, human?: Label): Observa
   return { human, judge, score, outcome, lengths };
 }
 
+/** The rows with a label. One key press counts once, however many rows have the same text. */
+export function distinctLabels(rows: LabelledRow[]): LabelledRow[] {
+  const seen = new Set<LabelRecord>();
+  return rows.filter(({ label, record }) => {
+    if (label === undefined || record?.label == null) return label !== undefined;
+    return !seen.has(record) && seen.add(record);
+  });
+}
+
 export const observations = (rows: LabelledRow[]): Observation[] =>
-  rows.flatMap(({ row, label }) => (row.isExample ? [] : (observe(row, label) ?? [])));
+  distinctLabels(rows).flatMap(({ row, label }) =>
+    row.isExample ? [] : (observe(row, label) ?? []),
+  );
 
 export function calibrate(metric: JudgeMetric, rows: LabelledRow[]): Calibration {
   const pairs = observations(rows);
   const { n, figures, confusion } = agreement(pairs);
   const bias = biasMeasurer(pairs, metric.kind === 'pairwise', metric.best);
-  const labelled = rows.filter(({ label }) => label !== undefined);
+  const labelled = distinctLabels(rows);
   const examples = labelled.filter(({ row }) => row.isExample).length;
   return {
     n,

@@ -4,7 +4,7 @@ import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
 import { agreement, agreementDifference, type LabelPair } from '../stats/agreement.js';
 import type { Figures } from '../stats/bootstrap.js';
 import type { Interval } from '../stats/intervals.js';
-import { observe } from './calibrate.js';
+import { distinctLabels, observe } from './calibrate.js';
 import { examplesIn } from './examples.js';
 import { scanRows, type JudgedRow, type MetricRows } from './judged-rows.js';
 import { inputColumns, TextIndex } from './judged-text.js';
@@ -49,7 +49,7 @@ export async function compareJudges(
   others: MetricRows[],
 ): Promise<Comparison> {
   const index = new TextIndex<LabelledRow>();
-  for (const each of rows) if (each.label !== undefined) index.add(each.row.key, each);
+  for (const each of distinctLabels(rows)) index.add(each.row.key, each);
   const examples = examplesIn(others[0]!.metric.source ?? '');
   const partners = new Map<LabelledRow, JudgedRow>();
   for (const other of await scanRows(others, { otherColumns: inputColumns(metric), examples })) {

@@ -32,6 +32,13 @@ export function exampleText(metric: JudgeMetric, values: Values, label: Label): 
   return [...shown, ...sides, `Correct choice: ${side}`].join('\n');
 }
 
+/** The example has this input in tags, and it is neither the row's text nor a cut of it. */
+function contradicts(example: string, name: string, text: string): boolean {
+  const tagged = example.split(`<${name}>`)[1]?.split(`</${name}>`)[0] ?? '';
+  const whole = squeezed(text);
+  return !tagged.split(/…|\.\.\./).every((piece) => whole.includes(piece.trim()));
+}
+
 /**
  * Finds the rows that examples show, including ones written or shortened in the file: of the rows
  * whose response an example quotes, those with the most inputs in it.
@@ -60,6 +67,8 @@ export class ExampleFinder<Row> {
     for (const best of this.best) {
       const isQuoted = (quote: string) => best.example.includes(quote);
       if (!responses.every(isQuoted)) continue;
+      const differs = (name: string) => contradicts(best.example, name, textOf(name, values));
+      if (this.parts.inputs.some(differs)) continue;
       const quoted = quotes(this.parts.inputs).filter(isQuoted).length;
       if (quoted > best.quoted) Object.assign(best, { quoted, rows: [] });
       if (quoted === best.quoted) best.rows.push(row);

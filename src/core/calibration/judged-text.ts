@@ -31,7 +31,7 @@ export function partsOf(metric: JudgeMetric): Parts {
           names.find((name) => metric.inputs[name]?.from === 'response') ??
             names.find(isResponse) ??
             names.find(soundsLikeResponse) ??
-            (names.at(-1) as string),
+            names.at(-1)!,
         ];
   const judged = responses.map(source);
   return { responses, inputs: names.filter((name) => !judged.includes(source(name))) };

@@ -4,6 +4,7 @@ import type { JudgeMetric } from '../run/plan.js';
 import type { Label } from '../stats/agreement.js';
 import { appendLabel } from '../store/labels.js';
 import type { StoredRun } from '../store/stored-run.js';
+import { distinctLabels } from './calibrate.js';
 import { cardOf, nextUnlabelled, type CardOptions } from './cards.js';
 import { exampleText } from './examples.js';
 import { judgedValues, outcomeOf, scanRows, storedRows } from './judged-rows.js';
@@ -84,7 +85,7 @@ export class LabelledRun {
   async list(rows: LabelledRow[], cell: Meeting | undefined, count: number) {
     const gap = ({ row, label }: LabelledRow) =>
       typeof label === 'number' ? Math.abs(label - (verdictOf(row.outcome) as number)) : 0;
-    const listed = rows
+    const listed = distinctLabels(rows)
       .filter(({ row, label }) => {
         const verdict = verdictOf(row.outcome);
         if (label === undefined || verdict === undefined) return false;

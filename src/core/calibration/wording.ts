@@ -91,7 +91,7 @@ export function findings(calibration: Calibration): string[] {
       : 'These labels do not show that the judge does better than chance.',
     offset && `It scores ${by} ${offset > 0 ? 'higher' : 'lower'} than they do, on average.`,
     length && `It favours longer responses ${length > 0 ? 'more' : 'less'} than they do.`,
-  ].filter((sentence) => sentence !== 0) as string[];
+  ].filter((sentence) => typeof sentence === 'string');
 }
 
 /** Such as `agreement 80% · kappa 0.71 · 40 labels`. */

@@ -1,26 +1,10 @@
-import { window, workspace, WorkspaceEdit, Range } from 'vscode';
+import { window, workspace } from 'vscode';
 import type { CalibrationHost } from '../../../webview/calibration/messages.js';
 import type { Subject } from '../../core/calibration/types.js';
-import { problemError, type TextEdit } from '../../core/problem.js';
 import type { RunSource } from '../../core/results/types.js';
+import { applyEdits } from '../apply-edits.js';
 import type { Services } from '../services.js';
 import { chooseLabelColumn, labelColumns } from './label-columns.js';
-
-/** An edit that can be undone. It is saved, unless that would save the user's other edits too. */
-async function applyEdits(file: string, edits: TextEdit[]): Promise<void> {
-  const document = await workspace.openTextDocument(file);
-  const wasDirty = document.isDirty;
-  const edit = new WorkspaceEdit();
-  for (const { range, text } of edits) {
-    const { start, end } = range;
-    const place = new Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
-    edit.replace(document.uri, place, text);
-  }
-  if (!(await workspace.applyEdit(edit))) {
-    throw problemError('edit-refused', 'The example could not be added.', { file });
-  }
-  if (!wasDirty) await document.save();
-}
 
 /** The host's end of the Calibrate tab. */
 export function calibrationHost(services: Services, source: () => RunSource): CalibrationHost {

@@ -25,6 +25,7 @@ const FILES = {
     '',
     'How calming is the reply?\nCustomer: {prompt}\nReply: {response}',
   ),
+  'share.metric.md': metricFile().replace('[1, 2, 3, 4, 5]', '{ min: 0, max: 1 }'),
   'pick.metric.md':
     '---\ndataset: rows.jsonl\njudge: local/judge\nsampling_count: 2\n---\n' +
     'Which is better?\n{prompt}\nA: {baseline_model_response}\nB: {response}\n',
@@ -37,6 +38,7 @@ const judged = (order, taught) => (gradeOf(order) === 2 && !taught ? 4 : gradeOf
 
 function reply({ prompt }) {
   if (prompt.startsWith('Which')) return choice(prompt.includes('A: We will') ? 'B' : 'A');
+  if (prompt.startsWith('Grade this')) return verdict(0.5);
   const order = orderIn(prompt);
   const reasoning = `My reasoning on order ${order}: the reply answers what was asked.`;
   return verdict(judged(order, prompt.includes('Correct score: 2')), reasoning);
@@ -142,6 +144,21 @@ describe('Calibration', () => {
     await page.getByText('agrees with people more than the other run, on 39 shared').waitFor();
     await region('Comparison').scrollIntoViewIfNeeded();
     await editor.screenshot('calibration-comparison');
+  });
+
+  it('takes a typed number on a continuous scale, and refuses one that is off it', async () => {
+    await editor.tab('calm.metric.md').click();
+    await calibrate('share.metric.md');
+    await page.getByRole('button', { name: 'Label rows' }).click();
+    await page.locator('input:focus').waitFor();
+    await editor.type('7\n');
+    await page.getByText('A label must be a number from 0 to 1.').waitFor();
+    await editor.type('0.25\n');
+    // This metric reads only the reply, which eight rows share.
+    await page.getByText('8 of 40 rows labelled').waitFor();
+    assert.equal(labels().at(-1).label, 0.25);
+    await editor.press('Escape');
+    await page.getByText('Too few labels to tell: 1 so far').waitFor();
   });
 
   it('shuffles the sides of a pair, and saves the response that was chosen', async () => {
