@@ -193,7 +193,7 @@ describe('Run Evaluation', () => {
     }
     const predefined = new URL('../../../src/catalog/metrics/coherence.metric.md', import.meta.url);
     assert.equal(await inserted('a.metric.md'), readFileSync(predefined, 'utf8'));
-    assert.match(await inserted('b.metric.md'), /^Be kind\. \w[^]*\{prompt\}[^]*\{response\}/);
+    assert.match(await inserted('b.metric.md'), /^Be kind\. (?!---)[^]*\{prompt\}[^]*\{response\}/);
     assert.equal(await inserted('c.eval.yaml'), 'metrics:\n  - coherence');
   });
 
