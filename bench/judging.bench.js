@@ -26,7 +26,7 @@ dataset: rows.jsonl
 scale: [1, 2, 3, 4, 5]
 sampling_count: 1
 ---
-How well does the reply calm the customer?
+Would a worried buyer feel better after this?
 Customer: {prompt}
 Reply: {response}
 `,

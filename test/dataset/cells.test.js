@@ -47,7 +47,7 @@ describe('cells', () => {
 });
 
 describe('names', () => {
-  it('binds to the exact column, else to the only one alike', () => {
+  it('prefers an exact name, and takes a look-alike only if it is alone', () => {
     assert.equal(findColumn('ground_truth', ['id', 'Ground Truth']), 'Ground Truth');
     assert.equal(findColumn('a_b', ['A-B', 'a_b']), 'a_b');
     assert.equal(findColumn('a_b', ['A-B', 'a b']), undefined);

@@ -5,7 +5,7 @@ export const foldName = (name: string): string =>
     .toLowerCase()
     .replace(/[\s_-]/g, '');
 
-/** The exact column, else the only one that differs in letter case, spaces, `-` or `_`. */
+/** A name that matches no column exactly still finds one, if it folds as that one alone does. */
 export function findColumn(name: string, names: readonly string[]): string | undefined {
   if (names.includes(name)) return name;
   const folded = foldName(name);

@@ -1,4 +1,4 @@
-// Append-only logs of lines, each with one writer, so that a torn last line loses only itself.
+// Logs of lines. Each has a single writer that only appends, so a crash costs one line at most.
 import { appendFileSync, closeSync, createReadStream, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, problemError, type ProblemError } from '../problem.js';

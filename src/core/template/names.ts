@@ -3,7 +3,7 @@ import { findColumn } from '../dataset/names.js';
 
 export const BASELINE = 'baseline_model_response';
 
-/** These stand in for each other when the named one is absent. */
+/** A template that reads one of these is given whichever of them the dataset has. */
 export const RESPONSE_ALIASES = ['response', 'prediction', 'candidate_model_response'];
 
 export const STANDARD_COLUMNS = [

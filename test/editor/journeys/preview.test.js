@@ -21,7 +21,7 @@ scale: [1, 2, 3, 4, 5]
 system_instruction: You review support replies.
 generation_config: { temperature: 0.5 }
 ---
-How well does the reply calm the customer?
+Would a worried buyer feel better after this?
 
 Customer: {prompt}
 Reply: {response}
