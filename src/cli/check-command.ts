@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { fileKind } from '../core/files/kinds.js';
-import { isError, problemError, type Problem } from '../core/problem.js';
+import { distinctProblems, isError, problemError, type Problem } from '../core/problem.js';
 import { counted } from '../core/report/format.js';
 import { EXIT } from './exit-status.js';
 import { requestOf, withEvaluationOptions, workspaceOf, type EvaluationFlags } from './options.js';
@@ -11,7 +11,7 @@ async function check(files: string[], flags: EvaluationFlags): Promise<Problem[]
   const { checkFile } = await import('../core/run/check-file.js');
   const { DatasetScans } = await import('../core/dataset/scans.js');
   const scans = new DatasetScans();
-  const problems = new Map<string, Problem>();
+  const problems: Problem[] = [];
   for (const name of files) {
     const request = requestOf(name, flags);
     const { file } = request;
@@ -20,10 +20,10 @@ async function check(files: string[], flags: EvaluationFlags): Promise<Problem[]
     const found = isLoneDataset
       ? await scans.complete({ path: file })
       : await checkFile(request, workspaceOf(flags, file), (source) => scans.complete(source));
-    // Files that share a dataset or a metric share its problems.
-    for (const problem of found.problems) problems.set(JSON.stringify(problem), problem);
+    problems.push(...found.problems);
   }
-  return [...problems.values()];
+  // Files that share a dataset or a metric share its problems.
+  return distinctProblems(problems);
 }
 
 export function checkCommand(program: Command): void {

@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { fileKind } from '../core/files/kinds.js';
-import type { EvaluationRequest } from '../core/files/request.js';
+import { MAX_SAMPLING_COUNT, type EvaluationRequest } from '../core/files/request.js';
 import { defaultJudge } from '../core/models/names.js';
 import type { RunContext } from '../core/run/context.js';
 import type { Store } from '../core/store/store.js';
@@ -15,16 +15,10 @@ export interface WorkspaceFlags {
   price?: Record<string, Price>;
 }
 
-export interface EvaluationFlags extends WorkspaceFlags {
-  dataset?: string;
+export interface EvaluationFlags
+  extends WorkspaceFlags, Omit<EvaluationRequest, 'file' | 'metrics' | 'mapping'> {
   metric?: string[];
   map?: Record<string, string>;
-  judge?: string;
-  samplingCount?: number;
-  concurrency?: number;
-  qps?: number;
-  model?: string;
-  experiment?: string;
 }
 
 export const absolute = (path: string): string => resolve(path);
@@ -70,7 +64,11 @@ export function withEvaluationOptions(command: Command): Command {
     .option('--metric <name|file>', 'a metric to score; repeatable', addMetric)
     .option('--map <name=column>', 'read a placeholder from a column; repeatable', addMapping)
     .option('--judge <provider/model>', 'the model that judges')
-    .option('--sampling-count <n>', 'judge samples for each row', wholeNumber(1, 32))
+    .option(
+      '--sampling-count <n>',
+      'judge samples for each row',
+      wholeNumber(1, MAX_SAMPLING_COUNT),
+    )
     .option('--model <provider/model>', 'generate the responses with this model')
     .option('--allow-outside', "let files name datasets outside the project, or others' endpoints");
 }

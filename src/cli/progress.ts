@@ -1,7 +1,7 @@
 import { formatCount } from '../core/report/format.js';
 import type { RunEvent } from '../core/run/execute.js';
-import type { RunManifest } from '../core/store/manifest.js';
-import { oneLine } from '../core/report/terminal-text.js';
+import { oneLine } from '../core/short-text.js';
+import { rowsFinished, type RunManifest } from '../core/store/manifest.js';
 import { printNote } from './terminal.js';
 
 const BAR_WIDTH = 24;
@@ -41,15 +41,14 @@ export class Progress {
   }
 
   private show(runs: RunManifest[]): void {
-    const total = (of: (run: RunManifest) => number) => runs.reduce((sum, run) => sum + of(run), 0);
-    const [done, all] = [total((run) => run.finishedRows), total((run) => run.rowCount)];
-    const silence = this.silence(done + total((run) => run.usage.calls));
-    const rows = `${formatCount(done)} of ${formatCount(all)} rows${silence}`;
+    const { finished, total } = rowsFinished(runs);
+    const silence = this.silence(runs.reduce((work, run) => work + run.usage.calls, finished));
+    const rows = `${formatCount(finished)} of ${formatCount(total)} rows${silence}`;
     if (this.live) {
       // A line that wraps cannot be cleared.
       const room = (process.stderr.columns || Infinity) - 1;
       const width = Math.max(0, Math.min(BAR_WIDTH, room - rows.length - 1));
-      const bar = '█'.repeat(Math.floor((width * done) / all)).padEnd(width, '░');
+      const bar = '█'.repeat(Math.floor((width * finished) / total)).padEnd(width, '░');
       this.clear();
       process.stderr.write(`${bar} ${rows}`.slice(0, room));
     } else if (Date.now() - this.lastLine >= LINE_INTERVAL_MS) {

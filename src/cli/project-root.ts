@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
+import { isInside } from '../core/paths.js';
 
 const MARKERS = ['.evalpad', '.git'];
 
@@ -18,6 +19,5 @@ export function projectRoot(file: string | undefined): string {
   ) {
     if (MARKERS.some((marker) => existsSync(join(folder, marker)))) return folder;
   }
-  const fromHere = relative(process.cwd(), start);
-  return fromHere.split(sep)[0] === '..' || isAbsolute(fromHere) ? start : process.cwd();
+  return isInside(process.cwd(), start) ? process.cwd() : start;
 }

@@ -1,7 +1,8 @@
 import { lineRange, type Problem } from '../core/problem.js';
 import { counted } from '../core/report/format.js';
-import { oneLine, runText } from '../core/report/terminal-text.js';
+import { runText } from '../core/report/terminal-text.js';
 import { checkThresholds } from '../core/run/thresholds.js';
+import { oneLine } from '../core/short-text.js';
 import { summaryMetrics } from '../core/stats/figures.js';
 import type { RunManifest } from '../core/store/manifest.js';
 import type { Store } from '../core/store/store.js';

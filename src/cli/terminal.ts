@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { isInside } from '../core/paths.js';
 import { formatProblem, type Problem } from '../core/problem.js';
 import { inert } from '../core/report/terminal-text.js';
 
@@ -32,10 +33,8 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape));
 }
 
-export const shortPath = (path: string): string => {
-  const short = relative(process.cwd(), path);
-  return short && !short.startsWith('..') ? short : path;
-};
+export const shortPath = (path: string): string =>
+  (isInside(process.cwd(), path) && relative(process.cwd(), path)) || path;
 
 export function printProblems(problems: Problem[]): void {
   for (const problem of problems) {

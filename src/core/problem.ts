@@ -46,8 +46,21 @@ export class ProblemError extends Error {
   }
 }
 
-export function problemError(code: string, message: string, more?: Partial<Problem>): ProblemError {
-  return new ProblemError([{ code, severity: 'error', message, ...more }]);
+export function errorProblem(code: string, message: string, more?: Partial<Problem>): Problem {
+  return { code, severity: 'error', message, ...more };
+}
+
+export const problemError = (...problem: Parameters<typeof errorProblem>): ProblemError =>
+  new ProblemError([errorProblem(...problem)]);
+
+/** Whether what was thrown is first of all this problem. */
+export const isCoded = (error: unknown, code: string): error is ProblemError =>
+  error instanceof ProblemError && error.problems[0]?.code === code;
+
+export function distinctProblems(problems: Problem[]): Problem[] {
+  const keyOf = ({ code, severity, file, range, message }: Problem) =>
+    JSON.stringify([code, severity, file, range, message]);
+  return [...new Map(problems.map((problem) => [keyOf(problem), problem])).values()];
 }
 
 export const isError = (problem: Problem): boolean => problem.severity === 'error';
@@ -67,3 +80,8 @@ export function formatProblem(problem: Problem, showPath = (path: string) => pat
   const place = file ? `${showPath(file)}${position}: ` : '';
   return `${place}${severity === 'error' ? '' : `${severity}: `}${message}`;
 }
+
+export const replaceFix = (range: Range, text: string): Fix => ({
+  title: `Change to ${text}`,
+  edits: [{ range, text }],
+});

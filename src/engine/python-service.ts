@@ -5,7 +5,7 @@ import type { PythonDocument, PythonScript } from '../core/vertex/python/import/
 import type { EngineContext } from './context.js';
 
 // The parser loads with the first Python file that uses the SDK.
-const language = () => import('../core/vertex/python/language.js');
+const checking = () => import('../core/vertex/python/language/problems.js');
 const importing = () => import('../core/vertex/python/import/import.js');
 
 export function pythonService(context: EngineContext) {
@@ -34,22 +34,22 @@ export function pythonService(context: EngineContext) {
     if (!target)
       throw problemError('python-changed', `This no longer defines "${name}".`, { file });
     const around = await surroundings(document, 'complete');
-    if (purpose === 'run') await (await language()).refuseMisspellings(script, target, around);
+    if (purpose === 'run') await (await checking()).refuseMisspellings(script, target, around);
     return (await importing()).importTarget(script, target, purpose, around);
   }
 
   return {
     async pythonLenses(document: PythonDocument) {
-      return (await language()).pythonLenses(await scriptOf(document));
+      const { pythonLenses } = await import('../core/vertex/python/language/lenses.js');
+      return pythonLenses(await scriptOf(document));
     },
 
     /** With the paths of the datasets that they depend on. */
     async pythonProblems(document: PythonDocument) {
       const { workspace, profileOf } = await surroundings(document, 'complete');
       const datasets = new Set<string>();
-      const problems = await (
-        await language()
-      ).pythonProblems(await scriptOf(document), {
+      const { pythonProblems } = await checking();
+      const problems = await pythonProblems(await scriptOf(document), {
         workspace,
         profileOf: (source) => profileOf(source).finally(() => datasets.add(source.path)),
       });
@@ -58,7 +58,8 @@ export function pythonService(context: EngineContext) {
 
     async pythonCompletions(document: PythonDocument, position: Position) {
       const around = await surroundings(document, 'current');
-      return (await language()).pythonCompletions(await scriptOf(document), position, around);
+      const { pythonCompletions } = await import('../core/vertex/python/language/completion.js');
+      return pythonCompletions(await scriptOf(document), position, around);
     },
 
     /** Holds the files of a lens in memory. The one to run is `SCRIPT/NAME.eval.yaml`, or `.metric.md`. */

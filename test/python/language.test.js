@@ -2,11 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { applyEdits } from '../../src/core/files/write.js';
 import { importTarget } from '../../src/core/vertex/python/import/import.js';
-import {
-  pythonCompletions,
-  pythonLenses,
-  pythonProblems,
-} from '../../src/core/vertex/python/language.js';
+import { pythonCompletions } from '../../src/core/vertex/python/language/completion.js';
+import { pythonLenses } from '../../src/core/vertex/python/language/lenses.js';
+import { pythonProblems } from '../../src/core/vertex/python/language/problems.js';
 import { mentionsSdk } from '../../src/core/vertex/python/mentions.js';
 import { IMPORTS, project } from './support.js';
 

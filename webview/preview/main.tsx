@@ -1,3 +1,4 @@
+import { fileName } from '../../src/core/short-text.js';
 import { mount } from '../shared/mount.js';
 import { useEffect } from 'preact/hooks';
 import { formatProblem, isError, type Problem } from '../../src/core/problem.js';
@@ -6,7 +7,7 @@ import { Notice } from '../shared/notice.js';
 import { host, preview } from './host.js';
 import './preview.css';
 import { StepView } from './step-view.js';
-import { fileName, onKey, Toolbar } from './toolbar.js';
+import { onKey, Toolbar } from './toolbar.js';
 
 function ProblemView({ problem }: { problem: Problem }) {
   const { code, file, range, severity, message } = problem;

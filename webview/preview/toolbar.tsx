@@ -1,11 +1,10 @@
 import { useState } from 'preact/hooks';
 import { lineRange } from '../../src/core/problem.js';
 import { formatCount } from '../../src/core/report/format.js';
+import { fileName } from '../../src/core/short-text.js';
 import { Button, Icon, IconButton, TextField } from '../shared/controls.js';
 import { host, preview } from './host.js';
 import type { PreviewState } from './messages.js';
-
-export const fileName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 function goTo(row: number, { rowCount }: PreviewState): void {
   void host.goTo(Math.min(row, rowCount - 1));

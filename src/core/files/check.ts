@@ -1,16 +1,16 @@
 // The one checker of the editor, the language server and the command.
 import type { DatasetProfile } from '../dataset/types.js';
-import { isError, type Problem } from '../problem.js';
+import { distinctProblems, isError, replaceFix, type Problem } from '../problem.js';
 import type { Candidate, Metric, Plan, Threshold } from '../run/plan.js';
 import { summaryKeys } from '../stats/summary.js';
 import { didYouMean, nearMisses } from '../template/names.js';
-import { replaceFix } from './check/binder.js';
 import { checkBareModel, checkCandidate } from './check/candidate.js';
 import { checkUnusedMappings } from './check/mappings.js';
 import { checkMetric } from './check/metric.js';
 import type { Checked, Checking, Responders } from './check/checking.js';
 import { parseCondition } from './condition.js';
 import { valueIn, type Evaluation, type Named } from './evaluation.js';
+import { MAX_SAMPLING_COUNT } from './request.js';
 
 export interface CheckResult {
   /** One for each candidate. There are none past an error, unless a preview can do without. */
@@ -21,7 +21,6 @@ export interface CheckResult {
 }
 
 const SPARED_BY_PREVIEW = ['no-judge', 'no-model', 'no-metrics', 'untrusted'];
-const MAX_SAMPLING_COUNT = 32;
 
 function checkNames(named: Named[], kind: 'metric' | 'candidate'): Problem[] {
   return named
@@ -109,12 +108,6 @@ function chooseResponders(checking: Checking) {
   };
 }
 
-function distinct(problems: Problem[]): Problem[] {
-  const keyOf = ({ code, file, range, message }: Problem) =>
-    JSON.stringify([code, file, range, message]);
-  return [...new Map(problems.map((problem) => [keyOf(problem), problem])).values()];
-}
-
 export function checkEvaluation(
   evaluation: Evaluation,
   profile: DatasetProfile | undefined,
@@ -155,7 +148,7 @@ export function checkEvaluation(
   const metricsOf = (run: (typeof runs)[number]) => run.metrics.map(({ value }) => value);
   const thresholds = isWhole ? checkThresholds(evaluation, metricsOf(runs[0]!), found) : [];
   if (isWhole) found.push(...checkUnusedMappings(evaluation, parts));
-  const problems = root?.isBroken ? root.problems : distinct(found);
+  const problems = root?.isBroken ? root.problems : distinctProblems(found);
 
   const stops = (problem: Problem) => isError(problem) && !SPARED_BY_PREVIEW.includes(problem.code);
   if (dataset === undefined || problems.some(stops)) return { plans: [], problems, parts };

@@ -1,12 +1,7 @@
 // A cloned repository must not read the user's other files, or send rows to a stranger's project.
-import { isAbsolute, parse, relative, sep } from 'node:path';
+import { parse } from 'node:path';
 import type { Location, Problem } from '../problem.js';
 import type { Workspace } from '../workspace.js';
-
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
 
 /** On Windows, even looking at a network path signs in to its host. */
 export const isOnAnotherHost = (path: string, { root }: Workspace): boolean =>

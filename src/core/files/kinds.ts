@@ -26,3 +26,11 @@ export const isDefinitionKind = (kind: FileKind | undefined): kind is Definition
 /** `calm`, for `metrics/calm.metric.md`. */
 export const definitionName = (path: string): string =>
   path.replace(/^.*[\\/]/, '').replace(/\.(metric|candidate|eval)\.\w+$/i, '');
+
+/** A metric, candidate or eval file, in YAML or in code. */
+export const isOwnFile = (path: string): boolean => (fileKind(path) ?? 'dataset') !== 'dataset';
+
+export const isLabelsPath = (path: string): boolean => /\.labels\.jsonl$/i.test(path);
+
+/** Whether every system allows it as the name of a file. */
+export const isFileName = (name: string): boolean => /^[^\\/:*?"<>|]+$/.test(name);

@@ -1,10 +1,11 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, parse, relative, sep } from 'node:path';
 import { DATASET_EXTENSIONS, isDatasetPath } from '../dataset/kinds.js';
+import { isInside } from '../paths.js';
+import { replaceFix } from '../problem.js';
 import { isNearMiss } from '../template/names.js';
 import type { Workspace } from '../workspace.js';
-import { replaceFix } from './check/binder.js';
-import { consentProblems, isInside, isOnAnotherHost } from './consent.js';
+import { consentProblems, isOnAnotherHost } from './consent.js';
 import type { DefinitionFile } from './definition-file.js';
 import { recentDefinitionFiles } from './project-files.js';
 import { layerOf, layerWith, placeOf, type Evaluation, type Layer } from './evaluation.js';

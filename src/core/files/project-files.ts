@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readText } from '../text-file.js';
 import type { Workspace } from '../workspace.js';
-import { fileKind } from './kinds.js';
+import { isOwnFile } from './kinds.js';
 
 const SKIPPED_FOLDER =
   /^(?:\..*|node_modules|bower_components|venv|site-packages|__pycache__|vendor|dist|target)$/;
@@ -26,8 +26,8 @@ export async function findDefinitionFiles(root: string): Promise<string[]> {
         const { name } = entry;
         if (entry.isDirectory()) {
           if (!SKIPPED_FOLDER.test(name)) next.push(pathOf(name));
-        } else if (/\.(?:metric|candidate|eval)\./i.test(name)) {
-          if ((fileKind(name) ?? 'dataset') !== 'dataset') found.push(pathOf(name));
+        } else if (/\.(?:metric|candidate|eval)\./i.test(name) && isOwnFile(name)) {
+          found.push(pathOf(name));
         }
       }
     }

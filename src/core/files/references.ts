@@ -2,7 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import type { ZodObject } from 'zod';
 import { predefinedNames, predefinedPath, predefinedText } from '../../catalog/catalog.js';
-import { ProblemError, type Location, type Problem } from '../problem.js';
+import { errorProblem, ProblemError, replaceFix, type Location, type Problem } from '../problem.js';
 import { builtinMetrics } from '../scoring/builtins.js';
 import { didYouMean, likelyNames } from '../template/names.js';
 import type { Workspace } from '../workspace.js';
@@ -63,7 +63,7 @@ export class Loader {
   constructor(private readonly workspace: Workspace) {}
 
   error(code: string, message: string, more?: Partial<Problem>): undefined {
-    this.problems.push({ code, severity: 'error', message, ...more });
+    this.problems.push(errorProblem(code, message, more));
   }
 
   async text(path: string, at?: Location): Promise<string | undefined> {
@@ -173,9 +173,7 @@ export class Loader {
     const suggestions = likelyNames(target, [...builtinMetrics.keys(), ...predefinedNames()]);
     const advice = ' Name a predefined or computed metric, or a NAME.metric.md, .js or .ts file.';
     const message = `There is no metric "${target}".${didYouMean(suggestions[0]) || advice}`;
-    const fixes = suggestions.slice(0, 3).flatMap((text) => {
-      return at ? { title: `Change to ${text}`, edits: [{ range: at.range, text }] } : [];
-    });
+    const fixes = at ? suggestions.slice(0, 3).map((text) => replaceFix(at.range, text)) : [];
     return this.error('unknown-metric', message, { ...at, subject: target, suggestions, fixes });
   }
 }

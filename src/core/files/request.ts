@@ -15,3 +15,5 @@ export interface EvaluationRequest {
   model?: string;
   experiment?: string;
 }
+
+export const MAX_SAMPLING_COUNT = 32;

@@ -2,6 +2,7 @@
 // They only check: no schema changes a value.
 import * as z from 'zod';
 import { CONDITION } from './condition.js';
+import { MAX_SAMPLING_COUNT } from './request.js';
 
 const text = z.string().min(1, 'must not be empty');
 const texts = z.record(z.string(), z.string());
@@ -66,7 +67,9 @@ const modelKeys = {
 
 const judgingKeys = {
   judge: text.describe('The model that judges, as `provider/model`.'),
-  sampling_count: count.max(32).describe('Verdicts asked for each row, from 1 to 32. Default: 4.'),
+  sampling_count: count
+    .max(MAX_SAMPLING_COUNT)
+    .describe(`Verdicts asked for each row, from 1 to ${MAX_SAMPLING_COUNT}. Default: 4.`),
   flip_enabled: z
     .boolean()
     .describe('Swaps the two responses of a pair in half the samples. Default: true.'),

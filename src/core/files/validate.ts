@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Problem } from '../problem.js';
+import { replaceFix, type Problem } from '../problem.js';
 import { didYouMean, nearMisses } from '../template/names.js';
 import type { DefinitionFile, KeyPath } from './definition-file.js';
 
@@ -53,9 +53,7 @@ function unknownKey(file: DefinitionFile, path: KeyPath, key: string, known: str
     severity: 'error',
     message: `Unknown key "${key}".${didYouMean(meant) || ` The keys here are ${known.join(', ')}.`}`,
     ...at,
-    fixes: meant
-      ? [{ title: `Change to ${meant}`, edits: [{ range: at.range, text: meant }] }]
-      : [],
+    fixes: meant ? [replaceFix(at.range, meant)] : [],
   };
 }
 

@@ -1,4 +1,5 @@
 // Finds the parts of a reply that could state a verdict. Each step is one pass over the reply.
+import { countOf } from '../text-file.js';
 
 export interface Fragment {
   start: number;
@@ -71,8 +72,6 @@ export function findAnswer(reply: string): Answer | undefined {
   return /\[\[[\w.-]*\]?$|\{\s*$/.test(reply.slice(-20)) ? undefined : answer;
 }
 
-const count = (text: string, mark: string): number => text.split(mark).length - 1;
-
 const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
 
 /** Whether the judge is citing the fragment: in quotation marks, or word for word from the row. */
@@ -81,14 +80,14 @@ export function isQuoted(reply: string, { start, end }: Fragment, judged: () => 
   const after = reply.slice(end).split('\n', 1).join('');
   const fragment = reply.slice(start, end);
   const paired = (mark: string) =>
-    count(before.replaceAll('```', ''), mark) % 2 === 1 && after.includes(mark);
+    countOf(mark, before.replaceAll('```', '')) % 2 === 1 && after.includes(mark);
   return (
     /^\s*>/.test(before) ||
     paired('"') ||
     paired('`') ||
     (before.endsWith("'") && after.startsWith("'")) ||
-    count(before, '“') > count(before, '”') ||
-    count(before, '«') > count(before, '»') ||
+    countOf('“', before) > countOf('”', before) ||
+    countOf('«', before) > countOf('»', before) ||
     withoutSpace(judged()).includes(withoutSpace(fragment))
   );
 }

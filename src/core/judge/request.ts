@@ -31,9 +31,13 @@ export function showsBaselineFirst(metric: PairwiseMetric, swapped: boolean): bo
   return (first === 'baseline') !== swapped;
 }
 
+/** Whether the responses are swapped, for each distinct request that the judge is sent. */
+export const ordersOf = (metric: JudgeMetric): boolean[] =>
+  metric.kind === 'pairwise' && metric.flipEnabled ? [false, true] : [false];
+
 /** Orders alternate, so that a sample keeps its order, and its cached reply, as the count grows. */
 export const isSwapped = (metric: JudgeMetric, sample: number): boolean =>
-  metric.kind === 'pairwise' && metric.flipEnabled && sample % 2 === 1;
+  ordersOf(metric)[sample % 2] ?? false;
 
 /** Exactly what the judge is sent. The marks locate each value in the one message. */
 export function judgeRequest(

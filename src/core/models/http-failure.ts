@@ -1,5 +1,6 @@
 // Tells a failure that will pass from one that concerns one request, and from one that dooms a run.
 import { problemError, type ProblemError } from '../problem.js';
+import { oneLine } from '../short-text.js';
 import { CallError } from './call-error.js';
 import type { Destination } from './destination.js';
 import { vertexAdvice } from './google-advice.js';
@@ -103,7 +104,7 @@ export function serverMessage(body: string): string {
     // A gateway's page is reduced to its words.
     message = body.replace(/<[^<>]*>/g, ' ');
   }
-  const text = (typeof message === 'string' ? message : body).replace(/\s+/g, ' ').trim();
+  const text = oneLine(typeof message === 'string' ? message : body).trim();
   return text && `: ${text.slice(0, MESSAGE_LENGTH).replace(/\.$/, '')}`;
 }
 

@@ -1,4 +1,4 @@
-import { messageOf, ProblemError, type Problem } from '../problem.js';
+import { errorProblem, messageOf, ProblemError, type Problem } from '../problem.js';
 import { loadAdapter } from './adapters/adapter.js';
 import { providerDestination } from './destination.js';
 import { addressVariable, setting } from './names.js';
@@ -40,7 +40,7 @@ async function listProvider(provider: string, transport: Transport): Promise<Pro
   } catch (error) {
     if (error instanceof ProblemError) return { provider, models: [], problem: error.problems[0] };
     const message = signal.aborted ? `${provider} did not answer in time.` : `${messageOf(error)}.`;
-    const problem: Problem = { code: 'unreachable', severity: 'error', message, subject: provider };
+    const problem = errorProblem('unreachable', message, { subject: provider });
     return { provider, models: [], problem };
   }
 }

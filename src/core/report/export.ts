@@ -1,6 +1,6 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { fileKind } from '../files/kinds.js';
+import { isLabelsPath, isOwnFile } from '../files/kinds.js';
 import { messageOf, ProblemError, problemError } from '../problem.js';
 import { replaceFile } from '../replace-file.js';
 import type { Plan } from '../run/plan.js';
@@ -35,8 +35,7 @@ async function identity(path: string): Promise<string> {
 export async function checkExportPath(path: string, plans: Plan[]): Promise<void> {
   formatOf(path);
   const inputs = await Promise.all(plans.map(({ dataset }) => identity(dataset)));
-  const isDefinition = (fileKind(path) ?? 'dataset') !== 'dataset';
-  if (isDefinition || /\.labels\.jsonl$/i.test(path) || inputs.includes(await identity(path))) {
+  if (isOwnFile(path) || isLabelsPath(path) || inputs.includes(await identity(path))) {
     throw refusal(path, 'Results are never written over an input or a labels file. Name another.');
   }
   if ((await stat(path).catch(() => undefined))?.isDirectory())

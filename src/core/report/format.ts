@@ -5,6 +5,7 @@ import { boundsOf, meets } from '../run/grading.js';
 import type { Choice, Outcome } from '../run/outcome.js';
 import type { Condition, Metric, Scale } from '../run/plan.js';
 import type { ThresholdResult } from '../run/thresholds.js';
+import { fileName } from '../short-text.js';
 import type { MetricSummary } from '../stats/types.js';
 import type { RunManifest } from '../store/manifest.js';
 
@@ -116,6 +117,5 @@ export function thresholdLine({ key, condition, value, verdict }: ThresholdResul
 
 /** The run's own name, else what was run. */
 export function runTitle({ name, plan }: RunManifest): string {
-  const file = plan.file.split(/[\\/]/).at(-1) ?? plan.file;
-  return [name ?? file, plan.candidate?.name].filter(Boolean).join(' · ');
+  return [name ?? fileName(plan.file), plan.candidate?.name].filter(Boolean).join(' · ');
 }

@@ -1,13 +1,14 @@
 // One page with no script and nothing to fetch. Preact escapes all text.
 import { render } from 'preact-render-to-string';
 import { checkThresholds } from '../run/thresholds.js';
+import { shorten } from '../short-text.js';
 import type { RunManifest } from '../store/manifest.js';
 import type { StoredRun } from '../store/stored-run.js';
 import chartStyles from './charts/charts.css' with { type: 'text' };
 import { MetricFigures } from './charts/metric-figures.js';
 import { runTitle, thresholdLine } from './format.js';
 import pageStyles from './html.css' with { type: 'text' };
-import { reportRows, shorten, type ReportRow } from './row-table.js';
+import { reportRows, type ReportRow } from './row-table.js';
 import { runCosts, runFacts } from './run-overview.js';
 
 const MOST_ROWS = 2000;

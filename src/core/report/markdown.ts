@@ -1,9 +1,10 @@
 import { checkThresholds } from '../run/thresholds.js';
+import { shorten } from '../short-text.js';
 import type { StoredRun } from '../store/stored-run.js';
 import { isResponse } from '../template/names.js';
 import { runTitle, thresholdLine } from './format.js';
 import { markdownText } from './markdown-text.js';
-import { reportRows, shorten, type ReportRow } from './row-table.js';
+import { reportRows, type ReportRow } from './row-table.js';
 import { runCosts, runFacts, summaryTable, type TextTable } from './run-overview.js';
 
 // Small enough for a comment on a pull request.

@@ -16,9 +16,6 @@ export interface ReportRow {
   outcomes: { metric: Metric; outcome: Outcome; label: string; reasoning: string }[];
 }
 
-export const shorten = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
-
 /** Unscored rows first, then failed ones, then by score. */
 function rank(plan: Plan, entry: Entry): number {
   const ranks = plan.metrics.map((metric, i) => {

@@ -1,5 +1,6 @@
 // Plain text for a terminal: the command's, or the editor's test output.
 import { checkThresholds } from '../run/thresholds.js';
+import { oneLine } from '../short-text.js';
 import type { RunManifest } from '../store/manifest.js';
 import { runTitle, thresholdLine } from './format.js';
 import { runCosts, runFacts, summaryTable } from './run-overview.js';
@@ -21,8 +22,6 @@ export function table(headings: string[], rows: string[][]): string {
   const pad = (cell: string, i: number) => cell.padEnd(widths[i] ?? 0);
   return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 export function runText(run: RunManifest): string {
   const { headings, rows } = summaryTable(run);

@@ -116,10 +116,10 @@ class WorkCounter {
 export async function countWork(prepared: PreparedRun): Promise<WorkCounter> {
   const { plans, request, context } = prepared;
   const store = new Store(context.workspace);
-  const ignoresCache = request.noCache || modelsOf(plans).length === 0;
-  const cache = await store.openCache({ empty: ignoresCache });
+  const callsNone = modelsOf(plans).length === 0;
+  const cache = await store.openCache({ empty: request.noCache || callsNone });
   const counter = new WorkCounter(new ModelClient({ transport: context.transport, cache }));
-  if (modelsOf(plans).length === 0) return counter;
+  if (callsNone) return counter;
   try {
     for await (const rows of prepared.rows()) {
       context.signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Wait } from '../models/types.js';
-import { messageOf, ProblemError, problemError } from '../problem.js';
+import { errorProblem, messageOf, ProblemError } from '../problem.js';
 import { currentCommit } from '../store/git.js';
 import type { RunManifest } from '../store/manifest.js';
 import { ResumeLog } from '../store/resume-log.js';
@@ -71,7 +71,7 @@ function endOf(error: unknown, signal: AbortSignal): Partial<RunManifest> {
   if (signal.aborted) return { status: 'cancelled' };
   if (error instanceof ProblemError) return { status: 'failed', problems: error.problems };
   const message = `Evalpad failed: ${(error instanceof Error && error.stack) || messageOf(error)}`;
-  return { status: 'failed', problems: problemError('internal', message).problems };
+  return { status: 'failed', problems: [errorProblem('internal', message)] };
 }
 
 async function startRecorders(prepared: PreparedRun, store: Store): Promise<Recorder[]> {

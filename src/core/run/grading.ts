@@ -63,3 +63,9 @@ export function isOnScale(score: number, scale: Scale): boolean {
   if (scale.kind === 'range') return score >= scale.min && score <= scale.max;
   return gradesOf(scale)?.includes(score) === true;
 }
+
+/** As the `scale` key of a file. */
+export function writtenScale(scale: Scale): number[] | Record<string, number> {
+  if (scale.kind === 'range') return { min: scale.min, max: scale.max };
+  return scale.kind === 'list' ? scale.values : scale.words;
+}

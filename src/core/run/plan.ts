@@ -118,3 +118,7 @@ export interface Plan {
 
 export const isJudged = (metric: Metric): metric is JudgeMetric =>
   metric.kind === 'pointwise' || metric.kind === 'pairwise';
+
+/** Whether it reads what a candidate or the baseline writes, which no column holds. */
+export const readsGenerated = ({ inputs }: Metric): boolean =>
+  Object.values(inputs).some(({ from }) => from === 'response' || from === 'baseline');

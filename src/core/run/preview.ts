@@ -1,7 +1,7 @@
 import type { DatasetScans } from '../dataset/scans.js';
 import type { Row } from '../dataset/types.js';
 import type { EvaluationRequest } from '../files/request.js';
-import { isError, ProblemError, problemError, type Problem } from '../problem.js';
+import { errorProblem, isError, ProblemError, type Problem } from '../problem.js';
 import { counted } from '../report/format.js';
 import type { Workspace } from '../workspace.js';
 import { checkFile } from './check-file.js';
@@ -49,7 +49,7 @@ async function planRow(
   }
   const rows = counted((await scans.complete(source)).rowCount, 'row');
   const message = `There is no row ${rowIndex + 1}: the dataset has ${rows}.`;
-  problems.push(...problemError('no-such-row', message, { file: dataset }).problems);
+  problems.push(errorProblem('no-such-row', message, { file: dataset }));
   return preview;
 }
 

@@ -2,13 +2,20 @@
 import { cellText } from '../dataset/cells.js';
 import { chatMessages } from '../dataset/chat.js';
 import type { Cells, Row } from '../dataset/types.js';
-import { judgeRequest } from '../judge/request.js';
+import { judgeRequest, ordersOf } from '../judge/request.js';
 import type { Message, ModelRequest } from '../models/types.js';
 import type { Values } from '../scoring/types.js';
 import { fillTemplate, type Mark } from '../template/fill.js';
 import { resolveInputs, type Sources } from './inputs.js';
 import type { Generation, RowResult } from './outcome.js';
-import { isJudged, type Candidate, type Plan, type PromptCandidate, type Segment } from './plan.js';
+import {
+  isJudged,
+  readsGenerated,
+  type Candidate,
+  type Plan,
+  type PromptCandidate,
+  type Segment,
+} from './plan.js';
 
 /** A request, with where the row's values sit in its last message; or why the row sends none. */
 export type Prepared = { request: ModelRequest; marks: Mark[] } | { reason: string };
@@ -82,11 +89,8 @@ export function rowRequests(plan: Plan, row: Row, result?: RowResult): RowReques
     const sender = { name: metric.name, role: 'judge' } as const;
     const resolved = resolveInputs(metric.inputs, sources);
     if ('reason' in resolved) return [{ ...sender, ...resolved }];
-    const awaitsResponse =
-      !result &&
-      Object.values(metric.inputs).some(({ from }) => from === 'response' || from === 'baseline');
-    const orders = metric.kind === 'pairwise' && metric.flipEnabled ? [false, true] : [false];
-    return orders.map((swapped) => ({
+    const awaitsResponse = !result && readsGenerated(metric);
+    return ordersOf(metric).map((swapped) => ({
       ...sender,
       swapped,
       awaitsResponse,

@@ -12,7 +12,7 @@ const definitionsOf = ({ candidate, baseline, metrics }: Plan): (Candidate | Met
   [candidate, baseline, ...metrics].filter((definition) => definition !== undefined);
 
 /** The model that a candidate or a metric calls, if any. */
-export function modelOf(definition: Candidate | Metric): string | undefined {
+function modelOf(definition: Candidate | Metric): string | undefined {
   if (definition.kind === 'prompt') return definition.model;
   if (definition.kind === 'code') return undefined;
   if (isJudged(definition)) return definition.judge;

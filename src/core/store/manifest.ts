@@ -32,3 +32,11 @@ export interface RunManifest {
   /** Over the candidate's responses. */
   generation?: { responses: number; meanLatencyMs: number; meanOutputTokens: number | null };
 }
+
+/** Over runs that are shown as one. */
+export function rowsFinished(runs: RunManifest[]): { finished: number; total: number } {
+  return {
+    finished: runs.reduce((sum, run) => sum + run.finishedRows, 0),
+    total: runs.reduce((sum, run) => sum + run.rowCount, 0),
+  };
+}

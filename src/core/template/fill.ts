@@ -10,7 +10,8 @@ export interface Mark {
   end: number;
 }
 
-function valueText(cell: Cell): string {
+/** A cell as a model reads it. */
+export function valueText(cell: Cell): string {
   const messages = chatMessages(cell);
   return messages ? transcript(messages) : cellText(cell);
 }

@@ -1,5 +1,6 @@
 // Between the form's fields and the keys of a guided metric file.
 import type { Entry, Form } from '../../../webview/customize/messages.js';
+import { isFileName } from '../../core/files/kinds.js';
 import type { Keys } from '../../core/files/schemas.js';
 
 const isPlainList = (steps: Keys['evaluation_steps']): steps is string[] =>
@@ -85,7 +86,7 @@ function entryErrors(entries: Entry[], noun: string, keyNoun: string): string[] 
 /** What a file could not hold without losing some of what was typed. The checker finds the rest. */
 export function formErrors({ name, criteria, rubric }: Form): string[] {
   return [
-    ...(/^[^\\/:*?"<>|]+$/.test(name.trim()) ? [] : ['Enter a name that a file can have.']),
+    ...(isFileName(name.trim()) ? [] : ['Enter a name that a file can have.']),
     ...entryErrors(criteria, 'criterion', 'a name'),
     ...entryErrors(rubric, 'grade', 'a number'),
   ];

@@ -4,7 +4,8 @@ import type { Form, FormPreview } from '../../../webview/customize/messages.js';
 import { DatasetScans } from '../../core/dataset/scans.js';
 import { definitionText } from '../../core/files/write.js';
 import { isError, ProblemError } from '../../core/problem.js';
-import { isJudged, type Scale } from '../../core/run/plan.js';
+import { writtenScale } from '../../core/run/grading.js';
+import { isJudged } from '../../core/run/plan.js';
 import { previewRow, type Preview } from '../../core/run/preview.js';
 import { templateText } from '../../core/template/analyse.js';
 import { BASELINE } from '../../core/template/names.js';
@@ -61,17 +62,12 @@ export async function previewForm(
   return { errors, warnings, prompt: promptOf(blank) };
 }
 
-function scaleKey(scale: Scale) {
-  if (scale.kind === 'range') return { min: scale.min, max: scale.max };
-  return scale.kind === 'list' ? scale.values : scale.words;
-}
-
 /** A metric file that spells out the prompt which the form stands for. */
 export async function freeFormText(form: Form, folder: string, workspace: Workspace) {
   const { plans, problems } = await withPlaceholders(form, folder, workspace);
   const metric = plans[0]?.plan.metrics.find(isJudged);
   if (!metric) throw new ProblemError(problems);
   const kept = Object.entries(keysOf(form)).filter(([key]) => !(key in wordingOf(form)));
-  const keys = { ...Object.fromEntries(kept), scale: metric.scale && scaleKey(metric.scale) };
+  const keys = { ...Object.fromEntries(kept), scale: metric.scale && writtenScale(metric.scale) };
   return definitionText('metric', keys, templateText(metric.template));
 }

@@ -7,7 +7,7 @@ import type {
   RowPreview,
 } from '../../../webview/preview/messages.js';
 import { fileKind } from '../../core/files/kinds.js';
-import { messageOf, problemError, type Location } from '../../core/problem.js';
+import { errorProblem, messageOf, type Location } from '../../core/problem.js';
 import { Coalescer } from '../coalescer.js';
 import { setContext } from '../context-keys.js';
 import { loadPage } from '../panels/page.js';
@@ -20,7 +20,7 @@ import type { Services } from '../services.js';
 const SCAN_POLL_MS = 500;
 
 function failedPreview(row: number, error: unknown): RowPreview {
-  const { problems } = problemError('unexpected', messageOf(error));
+  const problems = [errorProblem('unexpected', messageOf(error))];
   return { row, rowCount: 0, complete: true, problems, steps: [], shortened: false };
 }
 

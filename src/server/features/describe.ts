@@ -5,6 +5,7 @@ import type { Column, DatasetProfile } from '../../core/dataset/types.js';
 import { counted, formatCount, formatPercent, scaleLabel } from '../../core/report/format.js';
 import { markdownText } from '../../core/report/markdown-text.js';
 import type { Metric } from '../../core/run/plan.js';
+import { oneLine } from '../../core/short-text.js';
 import type { OfferedName } from '../../core/template/offers.js';
 import type { Binding } from '../../core/template/scope.js';
 
@@ -67,7 +68,7 @@ export function nameOffer(
   profile?: DatasetProfile,
 ): CompletionItem {
   const value = describeBinding(binding, profile);
-  const sample = binding.column?.examples[0]?.replace(/\s+/g, ' ');
+  const sample = binding.column?.examples.map(oneLine)[0];
   return {
     label: name,
     kind: CompletionItemKind.Field,

@@ -1,13 +1,14 @@
 // Completion in YAML: keys, and the values that can be listed.
 import { readdir } from 'node:fs/promises';
-import { dirname, relative, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { CompletionItemKind, MarkupKind, type CompletionItem } from 'vscode-languageserver';
 import { stringify } from 'yaml';
 import { predefinedNames } from '../../catalog/catalog.js';
 import { isDatasetPath } from '../../core/dataset/kinds.js';
 import { DefinitionFile, type KeyPath } from '../../core/files/definition-file.js';
-import { fileKind } from '../../core/files/kinds.js';
+import { fileKind, isLabelsPath } from '../../core/files/kinds.js';
 import { predefinedFile, resolveFrom } from '../../core/files/references.js';
+import { referenceFrom } from '../../core/paths.js';
 import type { Metric } from '../../core/run/plan.js';
 import { builtinMetrics } from '../../core/scoring/builtins.js';
 import { summaryKeys } from '../../core/stats/summary.js';
@@ -53,9 +54,7 @@ async function datasetOffers(file: DefinitionFile, typed: string): Promise<Compl
     () => [],
   );
   const shown = entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules');
-  const datasets = shown.filter(
-    ({ name }) => isDatasetPath(name) && !name.endsWith('.labels.jsonl'),
-  );
+  const datasets = shown.filter(({ name }) => isDatasetPath(name) && !isLabelsPath(name));
   const folders = shown.filter((entry) => entry.isDirectory());
   return [
     ...items(
@@ -77,8 +76,7 @@ async function referenceOffers(
 ) {
   const paths = (await listFiles(evaluation.workspace.root))
     .filter((path) => fileKind(path)?.endsWith(kind))
-    .map((path) => relative(dirname(file.file), path).replaceAll(sep, '/'))
-    .map((path) => (path.startsWith('../') ? path : `./${path}`));
+    .map((path) => referenceFrom(dirname(file.file), path));
   if (kind === 'candidate') return items(paths, File);
   const named = (label: string, detail?: string): CompletionItem => ({
     label,

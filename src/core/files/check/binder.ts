@@ -1,8 +1,15 @@
 // Ties the names that a template or a metric reads to their sources, and reports those that have none.
 import { findColumn, foldName } from '../../dataset/names.js';
 import type { Column, DatasetProfile } from '../../dataset/types.js';
-import { lineRange, type Fix, type Location, type Problem, type Range } from '../../problem.js';
-import { counted } from '../../report/format.js';
+import {
+  lineRange,
+  replaceFix,
+  type Fix,
+  type Location,
+  type Problem,
+  type Range,
+} from '../../problem.js';
+import { counted, formatCount } from '../../report/format.js';
 import type { Input, Inputs } from '../../run/plan.js';
 import {
   didYouMean,
@@ -32,11 +39,6 @@ const MAX_LISTED = 12;
 export const escapeFix = ({ start }: Range): Fix => ({
   title: 'Send it as text',
   edits: [{ range: { start, end: start }, text: '\\' }],
-});
-
-export const replaceFix = (range: Range, text: string): Fix => ({
-  title: `Change to ${text}`,
-  edits: [{ range, text }],
 });
 
 /** An item of a list that is only a name becomes an entry. */
@@ -178,7 +180,7 @@ export class Binder {
     const { profile } = this;
     if (!profile || !column || column.filled >= profile.rowCount) return;
     const name = input?.from === 'dataset' ? input.path.join('.') : column.name;
-    const missing = (profile.rowCount - column.filled).toLocaleString('en-US');
+    const missing = formatCount(profile.rowCount - column.filled);
     const rows = counted(profile.rowCount, 'row') + (profile.complete ? '' : ' so far');
     const first = { file: profile.path, range: lineRange(column.firstMissingLine ?? 1) };
     this.problems.push({

@@ -1,4 +1,4 @@
-import type { Location, Problem } from '../../problem.js';
+import { errorProblem, isError, type Problem } from '../../problem.js';
 import type { Inputs, JudgeMetric } from '../../run/plan.js';
 import { examplesSection, guidedTemplate } from '../../template/guided.js';
 import { headOf, soundsLikeResponse } from '../../template/names.js';
@@ -31,20 +31,17 @@ const GUIDED_KEYS = [
 ];
 const HUMAN_LABEL = /(?:^|\/)human[_ -]?(?:rating|label|score|(?:pairwise_)?choice|preference)$/i;
 
-const error = (code: string, message: string, at: Partial<Location>): Problem => ({
-  code,
-  severity: 'error',
-  message,
-  ...at,
-});
-
 function checkGuided(file: DefinitionFile, problems: Problem[]): CheckedTemplate {
   const { keys, written } = file;
   for (const key of REQUIRED_GUIDED_KEYS) {
     if (key in written && (written[key] === null || Object.keys(written[key] as object).length > 0))
       continue;
     problems.push(
-      error('incomplete-guide', `A metric with no template needs "${key}".`, file.keyAt([key])),
+      errorProblem(
+        'incomplete-guide',
+        `A metric with no template needs "${key}".`,
+        file.keyAt([key]),
+      ),
     );
   }
   const segments = guidedTemplate(keys);
@@ -62,16 +59,16 @@ function checkFreeForm(file: DefinitionFile, binder: Binder): CheckedTemplate {
   const stray = GUIDED_KEYS.find((key) => key in file.written);
   if (stray) {
     const message = `"${stray}" belongs to the guided form, which has no template. Remove the key or the template.`;
-    binder.problems.push(error('guided-with-template', message, file.keyAt([stray])));
+    binder.problems.push(errorProblem('guided-with-template', message, file.keyAt([stray])));
   }
-  if (template.uses.length === 0 && !binder.problems.some(({ severity }) => severity === 'error')) {
+  if (template.uses.length === 0 && !binder.problems.some(isError)) {
     const message =
       'This template has no placeholder, so the judge would see nothing of the row. Add one, such as {response}.';
     const { start } = file.layout.body;
     const at = file.body
       ? file.locate({ start, end: start + file.body.search(/\n|$/) })
       : file.firstLine;
-    binder.problems.push(error('no-placeholders', message, at));
+    binder.problems.push(errorProblem('no-placeholders', message, at));
   }
   const examples = examplesSection(file.keys.few_shot_examples).trimEnd();
   if (examples) template.segments.push(`\n\n${examples}`);
@@ -112,7 +109,7 @@ function checkJudgeName(layers: Layer[], { evaluation, forRun }: Checking): Prob
     return checkModel(layer.keys.judge as string, placeOf(layer, 'judge'), evaluation.workspace);
   const message =
     'No judge is named. Add `judge: provider/model` to the file, or set EVALPAD_JUDGE or GEMINI_API_KEY.';
-  return forRun ? [error('no-judge', message, {})] : [];
+  return forRun ? [errorProblem('no-judge', message, {})] : [];
 }
 
 export function checkJudge(
@@ -160,7 +157,7 @@ export function checkJudge(
     for (const key of ['scale', 'best', 'pass'] as const) {
       const layer = layerWith(own, key);
       const message = `A pairwise metric picks a response, so it has no "${key}".`;
-      if (layer) problems.push(error('not-for-pairwise', message, placeOf(layer, key)));
+      if (layer) problems.push(errorProblem('not-for-pairwise', message, placeOf(layer, key)));
     }
     const flipEnabled = valueIn(layers, 'flip_enabled') ?? true;
     const pair = checkPair(file, template, problems);

@@ -1,7 +1,6 @@
-import type { Problem } from '../../problem.js';
+import { replaceFix, type Problem } from '../../problem.js';
 import { didYouMean, isStandard, nearMisses } from '../../template/names.js';
 import { layerOf, type Evaluation, type Layer } from '../evaluation.js';
-import { replaceFix } from './binder.js';
 import type { Checked } from './checking.js';
 
 /** A mapping that nothing reads is often a mistyped key, and then the wrong column is scored. */

@@ -1,6 +1,6 @@
 import { parseModel } from '../../models/names.js';
 import type { GenerationConfig } from '../../models/types.js';
-import type { Location, Problem } from '../../problem.js';
+import { replaceFix, type Location, type Problem } from '../../problem.js';
 import type { Workspace } from '../../workspace.js';
 import { consentProblems } from '../consent.js';
 import type { Layer } from '../evaluation.js';
@@ -22,8 +22,7 @@ export function checkModel(name: string, at: Partial<Location>, workspace: Works
     const text = provider ? `${provider}/${name}` : 'ollama/qwen3';
     const message = `Name a model as provider/model, such as ${text}. Addresses and keys belong in the environment or the settings.`;
     const { range } = at;
-    const fixes =
-      provider && range ? [{ title: `Change to ${text}`, edits: [{ range, text }] }] : [];
+    const fixes = provider && range ? [replaceFix(range, text)] : [];
     return [{ code: 'bad-model', severity: 'error', message, fixes, ...at }];
   }
   const project =

@@ -1,4 +1,4 @@
-import type { Location, Problem } from '../../problem.js';
+import { errorProblem, type Problem } from '../../problem.js';
 import type { PairwiseMetric, Scale } from '../../run/plan.js';
 import { BASELINE, headOf, isBaseline, isResponse } from '../../template/names.js';
 import { reversedLabels, twinNames } from '../../template/sides.js';
@@ -6,13 +6,6 @@ import { locateInBody, type CheckedTemplate } from './template.js';
 import type { DefinitionFile } from '../definition-file.js';
 
 type Pair = PairwiseMetric['pair'];
-
-const error = (code: string, message: string, at: Partial<Location>): Problem => ({
-  code,
-  severity: 'error',
-  message,
-  ...at,
-});
 
 export function isPairwise({ keys }: DefinitionFile, names: string[]): boolean {
   if (keys.kind) return keys.kind === 'pairwise';
@@ -41,7 +34,10 @@ export function checkLooksPointwise(
     { title: 'Set kind: pointwise', edits: file.set(['kind'], 'pointwise') },
   ];
   return [
-    { ...error('needs-pair', message, at), fixes: names.length > 1 ? fixes : fixes.slice(1) },
+    {
+      ...errorProblem('needs-pair', message, at),
+      fixes: names.length > 1 ? fixes : fixes.slice(1),
+    },
   ];
 }
 
@@ -60,7 +56,7 @@ function checkLabels(file: DefinitionFile, { tokens }: CheckedTemplate, pair: Pa
     text: texts[i]!,
   }));
   const message = 'The judge is told that A is the response shown first, but here B comes first.';
-  const problem = error('label-order', message, locateInBody(file, labels[0]!));
+  const problem = errorProblem('label-order', message, locateInBody(file, labels[0]!));
   return [{ ...problem, fixes: [{ title: 'Swap A and B', edits }] }];
 }
 
@@ -81,10 +77,10 @@ export function checkPair(
       const shown = template.uses.find(({ name }) => isBaseline(name) || isResponse(name));
       const at = given ? file.valueAt(['pair', side]) : (shown?.at ?? file.keyAt(['kind']));
       const message = `A pairwise template shows both responses, but this one never reads {${meant ?? usual}}.`;
-      problems.push(error('one-sided-pair', message, at));
+      problems.push(errorProblem('one-sided-pair', message, at));
     } else if (other) {
       const message = `The ${side} is already shown as {${use.name}}. Each side needs one placeholder, so that the two can be swapped.`;
-      problems.push(error('ambiguous-pair', message, other.at));
+      problems.push(errorProblem('ambiguous-pair', message, other.at));
     }
     return use?.name ?? meant ?? usual;
   };
@@ -94,7 +90,11 @@ export function checkPair(
   };
   if (pair.baseline === pair.candidate) {
     problems.push(
-      error('one-sided-pair', 'The two sides need different placeholders.', file.valueAt(['pair'])),
+      errorProblem(
+        'one-sided-pair',
+        'The two sides need different placeholders.',
+        file.valueAt(['pair']),
+      ),
     );
   } else problems.push(...checkLabels(file, template, pair));
   return pair;

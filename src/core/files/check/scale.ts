@@ -1,4 +1,5 @@
 import type { Fix, Location, Problem } from '../../problem.js';
+import { boundsOf, isOnScale } from '../../run/grading.js';
 import type { Best, Condition, Scale } from '../../run/plan.js';
 import { askedWords, statedScale, type StatedScale } from '../../template/grades.js';
 import { locateInBody } from './template.js';
@@ -20,16 +21,8 @@ function toScale(written: WrittenScale): Scale {
   return { kind: 'words', words: written };
 }
 
-function valuesOf(scale: Scale): number[] {
-  if (scale.kind === 'range') return [scale.min, scale.max];
-  return scale.kind === 'list' ? scale.values : ascending(Object.values(scale.words));
-}
-
 const spans = (values: number[], value: number) =>
   value >= Math.min(...values) && value <= Math.max(...values);
-
-const holds = (scale: Scale, value: number) =>
-  scale.kind === 'range' ? spans(valuesOf(scale), value) : valuesOf(scale).includes(value);
 
 const describe = (written: WrittenScale) =>
   Array.isArray(written)
@@ -73,7 +66,7 @@ export function rubricScale(file: DefinitionFile, given: Scale | undefined, prob
     const words = given.kind === 'words' ? Object.keys(given.words) : [];
     const isOn = (grade: string) =>
       words.some((word) => word.toLowerCase() === grade.toLowerCase()) ||
-      holds(given, Number(grade));
+      isOnScale(Number(grade), given);
     for (const grade of grades.filter((each) => !isOn(each))) {
       const message = `The grade ${grade} is not on the scale, so it would leave a row unscored.`;
       const place = file.keyAt(['rating_rubric', grade]);
@@ -111,8 +104,8 @@ export function checkStatedScale(file: DefinitionFile, scale: Scale | undefined)
     return report('no-scale', 'hint', message);
   }
   const values = stated.grades.map(({ value }) => value);
-  const stray = stated.grades.find(({ value }) => !holds(scale, value));
-  if (!stray && valuesOf(scale).every((value) => spans(values, value))) return [];
+  const stray = stated.grades.find(({ value }) => !isOnScale(value, scale));
+  if (!stray && boundsOf(scale).every((value) => spans(values, value))) return [];
   const message = `The text's grades, ${describe(written)}, disagree with the scale.`;
   return report('scale-mismatch', 'warning', message, stray);
 }
@@ -136,9 +129,9 @@ export function checkGrading(
     ['pass', pass?.value, 'warning'],
   ] as const;
   for (const [key, value, severity] of marks) {
-    if (!scale || typeof value !== 'number' || spans(valuesOf(scale), value)) continue;
-    const values = valuesOf(scale);
-    const message = `${value} is outside the scale, which runs from ${values[0]} to ${values.at(-1)}.`;
+    if (!scale || typeof value !== 'number' || spans(boundsOf(scale), value)) continue;
+    const [min, max] = boundsOf(scale);
+    const message = `${value} is outside the scale, which runs from ${min} to ${max}.`;
     problems.push({
       code: 'off-scale',
       severity,

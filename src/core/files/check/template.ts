@@ -1,8 +1,8 @@
-import type { Fix, Problem } from '../../problem.js';
+import { replaceFix, type Fix, type Problem } from '../../problem.js';
 import type { Segment } from '../../run/plan.js';
 import { readTemplate, templateSegments, type ReadToken } from '../../template/analyse.js';
 import { findTokens, spellingOf, type Span } from '../../template/tokens.js';
-import { escapeFix, mappingFix, replaceFix, type Binder, type Use } from './binder.js';
+import { escapeFix, mappingFix, type Binder, type Use } from './binder.js';
 import type { DefinitionFile } from '../definition-file.js';
 
 export interface CheckedTemplate {

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { conditionLabel } from '../../../report/format.js';
 import type { ComputedMetric } from '../../../run/plan.js';
 import { builtinMetrics } from '../../../scoring/builtins.js';
 import { differenceOf, ROUGE_TYPES, spellingsOf } from '../sdk.js';
 import { call, Code, literal } from '../syntax/code.js';
 import type { Program } from './program.js';
-import { conditionText, type TaskMetric } from './task.js';
+import type { TaskMetric } from './task.js';
 
-export const isTranslation = (metric: string): boolean => ['comet', 'metricx'].includes(metric);
+const isTranslation = (metric: string): boolean => ['comet', 'metricx'].includes(metric);
 
 /** The options that differ from their defaults. */
 function chosenOptions({ metric, options }: ComputedMetric): Record<string, unknown> {
@@ -27,7 +28,7 @@ export function computedMetric(program: Program, computed: ComputedMetric): Task
     metric,
     ...(name !== metric && { name }),
     ...kept,
-    ...(pass && { pass: conditionText(pass) }),
+    ...(pass && { pass: conditionLabel(pass) }),
   };
   if (!exists) {
     program.warn(`Vertex AI has no ${metric}, so it is left out.`);

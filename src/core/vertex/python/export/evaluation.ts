@@ -1,4 +1,5 @@
 // The statements that run a plan.
+import { conditionLabel } from '../../../report/format.js';
 import type { Candidate, Input, Metric, Plan, PromptCandidate } from '../../../run/plan.js';
 import { isVariable } from '../sdk.js';
 import { call, Code, indent, keptComments, literal, Names } from '../syntax/code.js';
@@ -7,7 +8,7 @@ import type { Frame } from './frame.js';
 import { judgeMetric } from './judge-metric.js';
 import { modelFunction } from './models.js';
 import type { Program } from './program.js';
-import { canHold, conditionText, groupIntoTasks, type TaskMetric } from './task.js';
+import { canHold, groupIntoTasks, type TaskMetric } from './task.js';
 import { refuseLiteralVariables, templateConstant } from './templates.js';
 
 const EXPERIMENT_ID = /^[a-z0-9][a-z0-9-]{3,}$/;
@@ -55,7 +56,7 @@ export class EvaluationWriter {
     if (metric.kind === 'code' || readsIntoGenerated(metric)) {
       const why = metric.kind === 'code' ? 'is JavaScript' : 'reads into a generated response';
       program.warn(`${name} ${why}, so it is left out.`, file);
-      const pass = metric.pass && conditionText(metric.pass);
+      const pass = metric.pass && conditionLabel(metric.pass);
       const entry = file ? { metric: options.spell(file), name, pass } : undefined;
       return { name, entry, columns: new Map() };
     }
@@ -123,7 +124,7 @@ export class EvaluationWriter {
     const template = candidate?.kind === 'prompt' ? this.prompt(candidate, columns) : undefined;
     const experiment = EXPERIMENT_ID.test(plan.experiment ?? '') ? plan.experiment : undefined;
     const thresholds = plan.thresholds.map(
-      ({ key, condition }) => [key, conditionText(condition)] as const,
+      ({ key, condition }) => [key, conditionLabel(condition)] as const,
     );
     if (thresholds.length > 0) program.note('Thresholds are not checked.');
 

@@ -1,10 +1,17 @@
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { predefinedNames, predefinedPath } from '../../../../catalog/catalog.js';
 import type { DatasetScans } from '../../../dataset/scans.js';
 import { checkEvaluation } from '../../../files/check.js';
 import { loadEvaluation } from '../../../files/load.js';
 import type { EvaluationRequest } from '../../../files/request.js';
-import { isError, problemError, ProblemError, type Problem } from '../../../problem.js';
+import { portablePath } from '../../../paths.js';
+import {
+  distinctProblems,
+  isError,
+  problemError,
+  ProblemError,
+  type Problem,
+} from '../../../problem.js';
 import { sourceOf } from '../../../run/context.js';
 import { isJudged, type Metric } from '../../../run/plan.js';
 import { builtinMetrics } from '../../../scoring/builtins.js';
@@ -51,15 +58,15 @@ export async function exportPython(
   const errors = [...problems, ...(profile?.problems ?? [])].filter(isError);
   if (errors.length > 0) throw new ProblemError(errors);
 
-  const spell = (path: string) => relative(from, path).replaceAll(sep, '/');
+  const spell = (path: string) => portablePath(from, path);
   const program = new Program(plans.some(({ metrics }) => metrics.some(needsPreview)));
   const file = profile && { profile, reading: await readingCode(program, dataset, spell(dataset)) };
   const frame = new Frame(program, file);
   const writer = new EvaluationWriter(program, frame, { defaultJudge, spell });
   for (const plan of plans) writer.write(plan);
 
-  const distinct = new Map(program.problems.map((problem) => [JSON.stringify(problem), problem]));
-  const refusals = [...distinct.values()].filter(isError);
+  const warnings = distinctProblems(program.problems);
+  const refusals = warnings.filter(isError);
   if (refusals.length > 0) throw new ProblemError(refusals);
   if (writer.results.length === 0) {
     const why = program.problems.map(({ message }) => ` ${message}`).join('');
@@ -72,5 +79,5 @@ export async function exportPython(
   const main = file
     ? `if __name__ == "__main__":\n${indent(body)}`
     : `def evaluate(dataset):\n${indent(`"""Takes a pandas DataFrame."""\n${body}\nreturn ${writer.results.join(', ')}`)}`;
-  return { code: program.text(main), warnings: [...distinct.values()] };
+  return { code: program.text(main), warnings };
 }

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DefinitionFile } from '../../../files/definition-file.js';
 import type { Keys } from '../../../files/schemas.js';
+import { conditionLabel } from '../../../report/format.js';
+import { writtenScale } from '../../../run/grading.js';
 import type { JudgeMetric, Scale } from '../../../run/plan.js';
 import { guidedInputs } from '../../../template/guided.js';
 import { swapsSides, variablesOf } from '../../template.js';
@@ -8,14 +10,14 @@ import { DEFAULT_SAMPLING_COUNT, stepKey } from '../sdk.js';
 import { call, keptComments, type Code } from '../syntax/code.js';
 import { judgeModel } from './models.js';
 import type { Program } from './program.js';
-import { conditionText, type TaskMetric } from './task.js';
+import type { TaskMetric } from './task.js';
 import { refuseLiteralVariables, templateConstant } from './templates.js';
 
-function writtenScale(scale: Scale | undefined, rubric: object | undefined) {
-  if (scale?.kind === 'range') return { min: scale.min, max: scale.max };
-  if (scale?.kind === 'words') return scale.words;
+/** Nothing where the rubric's grades say it already. */
+function scaleToKeep(scale: Scale | undefined, rubric: object | undefined) {
   const grades = new Set(Object.keys(rubric ?? {}).map(Number));
-  return isDeepStrictEqual(grades, new Set(scale?.values)) ? undefined : scale?.values;
+  const isSaid = scale?.kind === 'list' && isDeepStrictEqual(grades, new Set(scale.values));
+  return scale && !isSaid ? writtenScale(scale) : undefined;
 }
 
 function guidedTemplate(
@@ -90,9 +92,9 @@ export function judgeMetric(
   const comments = keptComments({
     description: keys.description,
     kind: keys.kind === 'pointwise' ? keys.kind : undefined,
-    scale: pairwise ? undefined : writtenScale(metric.scale, isGuided ? keys.rating_rubric : {}),
+    scale: pairwise ? undefined : scaleToKeep(metric.scale, isGuided ? keys.rating_rubric : {}),
     best: metric.best === 'high' ? undefined : metric.best,
-    pass: metric.pass && conditionText(metric.pass),
+    pass: metric.pass && conditionLabel(metric.pass),
     judge: judge && !judge.startsWith('vertex/') ? judge : undefined,
     generation_config: Object.keys(generationConfig).length > 0 ? generationConfig : undefined,
     pair: keys.pair,

@@ -1,7 +1,7 @@
 // An EvalTask has one column of each name, one metric of each name, and metrics of one package.
 // Metrics that cannot share a task get another.
 import { isDeepStrictEqual } from 'node:util';
-import type { Condition, Input } from '../../../run/plan.js';
+import type { Input } from '../../../run/plan.js';
 import type { Code } from '../syntax/code.js';
 
 export interface TaskMetric {
@@ -16,8 +16,6 @@ export interface TaskMetric {
   samples?: number;
   isStableOnly?: boolean;
 }
-
-export const conditionText = ({ operator, value }: Condition): string => `${operator} ${value}`;
 
 export const canHold = (columns: Map<string, Input>, variable: string, input: Input): boolean =>
   isDeepStrictEqual(columns.get(variable) ?? input, input);

@@ -1,10 +1,11 @@
 // Turns what was read into metric, candidate and eval files. Nothing here touches the disk.
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { predefinedText } from '../../../../catalog/catalog.js';
 import { DefinitionFile } from '../../../files/definition-file.js';
 import { fileKind } from '../../../files/kinds.js';
 import { definitionText } from '../../../files/write.js';
+import { referenceFrom } from '../../../paths.js';
 import { builtinMetrics } from '../../../scoring/builtins.js';
 import { guidedTemplate } from '../../../template/guided.js';
 import { unreadable } from '../syntax/values.js';
@@ -162,9 +163,7 @@ export class ImportedFiles {
   }
 
   private spell(path: string): string {
-    return relative(this.folder, path)
-      .replaceAll(sep, '/')
-      .replace(/^(?!\.\.\/|[a-z]:\/)/i, './');
+    return referenceFrom(this.folder, path);
   }
 
   private add(

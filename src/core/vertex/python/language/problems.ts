@@ -1,51 +1,17 @@
-// What the editor shows in Python: placeholders are checked and completed as in a metric file.
-import { basename } from 'node:path';
-import { Binder, replaceFix } from '../../files/check/binder.js';
-import { ProblemError, type Position, type Problem, type Range } from '../../problem.js';
-import type { Input } from '../../run/plan.js';
-import { readTemplate } from '../../template/analyse.js';
-import { didYouMean, likelyNames, STANDARD_COLUMNS } from '../../template/names.js';
-import type { Span } from '../../template/tokens.js';
-import { findingsOf } from './import/import.js';
-import { PythonMetric } from './import/metric.js';
-import type { PythonScript, Target } from './import/script.js';
-import { taskData, type ImportContext, type TaskData } from './import/task-data.js';
-import type { PythonTask } from './import/task.js';
-import { findVariables, isVariable } from './sdk.js';
-import { spanIn, type Text } from './syntax/values.js';
-
-/** Strings that the SDK fills from one task's rows. */
-interface Use {
-  templates: Text[];
-  inputVariables: Text[];
-  metric?: PythonMetric;
-  task?: PythonTask;
-  generated: ReadonlySet<string>;
-}
-
-function usesIn(script: PythonScript): Use[] {
-  const metrics = script.metrics.flatMap((metric) => {
-    const tasks = script.tasksOf(metric);
-    const { templates, inputVariables } = metric;
-    return (tasks.length > 0 ? tasks : [undefined]).map((task) => {
-      return {
-        templates,
-        inputVariables,
-        metric,
-        task,
-        generated: task?.generated ?? new Set<string>(),
-      };
-    });
-  });
-  const prompts = script.tasks.map((task) => {
-    return { templates: task.prompts, inputVariables: [], task, generated: new Set<string>() };
-  });
-  return [...metrics, ...prompts];
-}
-
-/** The names that the SDK can fill. Unlike Evalpad, it matches them exactly. */
-const variablesIn = ({ generated }: Use, { columns, mapping }: TaskData) =>
-  [...new Set([...generated, ...columns, ...mapping.keys()])].filter(isVariable);
+// Placeholders in Python are checked as in a metric file, but by the rules of the SDK.
+import { Binder } from '../../../files/check/binder.js';
+import { distinctProblems, ProblemError, replaceFix, type Problem } from '../../../problem.js';
+import type { Input } from '../../../run/plan.js';
+import { readTemplate } from '../../../template/analyse.js';
+import { didYouMean, likelyNames } from '../../../template/names.js';
+import type { Span } from '../../../template/tokens.js';
+import { findingsOf } from '../import/import.js';
+import { PythonMetric } from '../import/metric.js';
+import type { PythonScript, Target } from '../import/script.js';
+import { taskData, type ImportContext, type TaskData } from '../import/task-data.js';
+import { findVariables } from '../sdk.js';
+import { spanIn, type Text } from '../syntax/values.js';
+import { usesIn, variablesIn, type Use } from './uses.js';
 
 class PlaceholderCheck {
   private readonly binder: Binder;
@@ -150,7 +116,7 @@ export async function pythonProblems(
       );
     }
   }
-  return [...new Map(problems.map((each) => [JSON.stringify(each), each])).values()];
+  return distinctProblems(problems);
 }
 
 /** A run would otherwise ask which column a misspelt name stands for. */
@@ -167,81 +133,4 @@ export async function refuseMisspellings(
     .flatMap((use) => new PlaceholderCheck(script, use, data).run())
     .filter(({ code, severity }) => code === 'unknown-column' && severity === 'error');
   if (problems.length > 0) throw new ProblemError(problems);
-}
-
-export interface PythonCompletion {
-  name: string;
-  text: string;
-  range: Range;
-  detail: string;
-  examples: string[];
-}
-
-/** The name that is being written at the offset, and what must close it. */
-function nameAt(use: Use, offset: number): { span: Span; closer: string } | undefined {
-  const item = use.inputVariables.find(({ start, end }) => start < offset && offset < end);
-  if (item) {
-    const span = item.text
-      ? spanIn(item, { start: 0, end: item.text.length })
-      : { start: offset, end: offset };
-    return { span, closer: '' };
-  }
-  for (const template of use.templates) {
-    const { text, starts, ends } = template;
-    const cursor = ends.lastIndexOf(offset) + 1;
-    const typed = /\{\w*$/.exec(text.slice(Math.max(0, cursor - 100), cursor))?.[0];
-    if (!typed) continue;
-    const brace = cursor - typed.length;
-    const [, rest = '', closed] = /^(\w*)(\})?/.exec(text.slice(cursor, cursor + 100)) ?? [];
-    const isDoubled = ends[brace]! - starts[brace]! === 2;
-    const span = { start: ends[brace]!, end: offset + (closed ? rest.length : 0) };
-    return { span, closer: closed ? '' : isDoubled ? '}}' : '}' };
-  }
-  return undefined;
-}
-
-export async function pythonCompletions(
-  script: PythonScript,
-  position: Position,
-  context: ImportContext,
-): Promise<PythonCompletion[]> {
-  for (const use of usesIn(script)) {
-    const found = nameAt(use, script.offset(position));
-    if (!found) continue;
-    const data = await taskData(script, use.task, context);
-    const names = data.profile ? variablesIn(use, data) : STANDARD_COLUMNS;
-    return names.map((name) => {
-      const source = data.mapping.get(name) ?? name;
-      const column = use.generated.has(name)
-        ? undefined
-        : data.profile?.columns.find((each) => each.name === source);
-      const origin = use.generated.has(name) ? 'generated' : '';
-      return {
-        name,
-        text: name + found.closer,
-        range: script.range(found.span),
-        detail: column ? `${column.types.join(' or ')} · ${basename(data.profile!.path)}` : origin,
-        examples: column?.examples ?? [],
-      };
-    });
-  }
-  return [];
-}
-
-export interface PythonLens {
-  /** Its key in `PythonScript.named`. */
-  name: string;
-  range: Range;
-  isTask: boolean;
-  /** Why it can be neither run nor saved. */
-  obstacle?: string;
-}
-
-export function pythonLenses(script: PythonScript): PythonLens[] {
-  return [...script.named].map(([name, target]) => ({
-    name,
-    range: script.range(script.mark(target.call)),
-    isTask: !(target instanceof PythonMetric),
-    obstacle: findingsOf(target).find(({ severity }) => severity === 'error')?.message,
-  }));
 }
