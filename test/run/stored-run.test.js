@@ -76,6 +76,14 @@ describe('a stored run', () => {
     assert.equal((await run.results([0]))[0].outcomes[0].score, 2);
   });
 
+  it('keeps what was asked for, and takes no row scored here if Vertex AI scored it', async () => {
+    const { open, context, store } = await start();
+    const run = await open();
+    assert.deepEqual(run.manifest.request, { file: run.manifest.plan.file });
+    await store.runFolder(run.manifest.id).writeManifest({ ...run.manifest, scoredOnVertex: true });
+    await assert.rejects(rerunRow(run, 0, context), /Vertex AI scored this run/);
+  });
+
   it('fails with the cause on a full disk, and leaves earlier runs whole', async function () {
     if (!existsSync('/dev/full')) this.skip();
     const { execute, open, store } = await start();

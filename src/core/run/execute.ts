@@ -79,14 +79,15 @@ async function startRecorders(prepared: PreparedRun, store: Store): Promise<Reco
   const startedAt = new Date().toISOString();
   const group = newRunId(startedAt);
   const gitCommit = await currentCommit(context.workspace.root);
-  const shared = { group, startedAt, fingerprint, columns, rowCount, gitCommit };
+  const { rows, runName, noCache, dryRun, ...asked } = request;
+  const shared = { request: asked, group, startedAt, fingerprint, columns, rowCount, gitCommit };
   return plans.map((plan, i) => {
     const id = plans.length > 1 ? `${group}-${i + 1}` : group;
     return new Recorder(store, {
       id,
-      name: request.runName,
+      name: runName,
       plan,
-      selection: request.rows,
+      selection: rows,
       ...shared,
     });
   });

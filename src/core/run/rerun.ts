@@ -12,7 +12,12 @@ export async function rerunRow(
   position: number,
   context: RunContext,
 ): Promise<RowResult> {
-  const { plan, usage } = await new Store(context.workspace).stoppedRun(run.manifest.id);
+  const store = new Store(context.workspace);
+  const { plan, usage, scoredOnVertex } = await store.stoppedRun(run.manifest.id);
+  if (scoredOnVertex) {
+    const message = 'Vertex AI scored this run, and a row scored here would not be measured alike.';
+    throw problemError('rerun-refused', message);
+  }
   const [row] = (await run.rows([position])) as [Row];
   const [before] = await run.results([position]);
   const results = await evaluateOnce([plan], row, position, context, { fresh: true, usage });

@@ -1,4 +1,5 @@
 import type { RowSelection } from '../dataset/types.js';
+import type { EvaluationRequest } from '../files/request.js';
 import type { Usage } from '../models/types.js';
 import type { Problem } from '../problem.js';
 import type { Plan } from '../run/plan.js';
@@ -20,6 +21,10 @@ export interface RunManifest {
   pid: number;
   problems?: Problem[];
   plan: Plan;
+  /** What was asked for beyond the file, so that running again asks the same. */
+  request?: EvaluationRequest;
+  /** The managed service gave its scores. */
+  scoredOnVertex?: boolean;
   /** The content hash of the rows: the dataset's fingerprint, and the name of their snapshot. */
   fingerprint: string;
   columns: string[];

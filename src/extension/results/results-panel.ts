@@ -93,10 +93,10 @@ export class ResultsPanel {
   }
 
   private runAgain(): Thenable<unknown> {
-    const { plan, selection } =
+    const { plan, request, selection } =
       this.runs.findLast(({ status }) => status !== 'done') ?? this.runs.at(-1)!;
-    const request = { file: plan.file, dataset: plan.dataset, rows: selection };
-    return commands.executeCommand('evalpad.run', request);
+    const again = { ...request, file: plan.file, dataset: plan.dataset, rows: selection };
+    return commands.executeCommand('evalpad.run', again);
   }
 
   private host(): ResultsHost {

@@ -129,7 +129,13 @@ export async function recordResults(job: EvaluationJob, ends: TaskEnd[], context
     (it) => new Results(it, jobs.path(id, `${randomUUID()}.partial`)),
   );
   const snapshot = new SnapshotWriter(jobs.store.rowsFolder);
-  const recorder = new Recorder(jobs.store, { ...run, id, group: id, startedAt });
+  const recorder = new Recorder(jobs.store, {
+    ...run,
+    id,
+    group: id,
+    startedAt,
+    scoredOnVertex: true,
+  });
   try {
     for (const [i, results] of all.entries()) await results.load(ends[i], storage);
     let position = 0;
