@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { counted, describeSummary, runTitle } from '../core/report/format.js';
+import { counted, runTitle } from '../core/report/format.js';
+import { headline } from '../core/results/run-facts.js';
 import type { RunManifest } from '../core/store/manifest.js';
 import { table } from '../core/report/terminal-text.js';
 import { openStore, storeOption, wholeNumber, type WorkspaceFlags } from './options.js';
@@ -14,12 +15,8 @@ interface RunsFlags extends WorkspaceFlags {
 }
 
 function listRow(run: RunManifest): string[] {
-  const headlines = run.plan.metrics.flatMap((metric, i) => {
-    const summary = run.summaries[i];
-    return summary ? `${metric.name} ${describeSummary(metric, summary, run.rowCount).value}` : [];
-  });
   const { id, plan, status, rowCount } = run;
-  return [id, plan.experiment ?? '', runTitle(run), status, String(rowCount), headlines.join(', ')];
+  return [id, plan.experiment ?? '', runTitle(run), status, String(rowCount), headline(run, ', ')];
 }
 
 async function list(flags: RunsFlags): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Row } from '../core/dataset/types.js';
-import { ProblemError, problemError } from '../core/problem.js';
+import { isCoded, problemError } from '../core/problem.js';
 import { exportRuns } from '../core/report/export.js';
 import { locateRow } from '../core/results/locate-row.js';
 import { movedRows } from '../core/results/moved-rows.js';
@@ -30,7 +30,7 @@ export function resultsService(context: EngineContext) {
       return await use(await kept.view);
     } catch (error) {
       kept = undefined;
-      const unknown = error instanceof ProblemError && error.problems[0]?.code === 'unknown-run';
+      const unknown = isCoded(error, 'unknown-run');
       const gone = (error as NodeJS.ErrnoException).code === 'ENOENT';
       throw unknown || gone ? problemError('unknown-run', 'This run has been deleted.') : error;
     }

@@ -3,16 +3,11 @@ import assert from 'node:assert/strict';
 import { againstBaseline, compareRuns } from '../../src/core/results/compare.js';
 import { movedRows } from '../../src/core/results/moved-rows.js';
 import { metricFile } from '../cli/project.js';
+import { assertClose } from '../support/close.js';
 import { evalpad } from '../support/command.js';
 import { conformancePath, describeConformance } from '../support/conformance.js';
 import { scratchFolder } from '../support/scratch.js';
 import { graded, PAIRWISE, useRuns } from './support.js';
-
-function assertClose(actual, expected) {
-  expected.forEach((it, i) =>
-    assert.ok(Math.abs(actual[i] - it) < 1e-9, `${actual} ≠ ${expected}`),
-  );
-}
 
 const THREE_METRICS = `dataset: rows.jsonl
 metrics: [exact_match, classification, { metric: exact_match, name: again }]`;

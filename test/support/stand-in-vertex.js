@@ -1,5 +1,6 @@
 // Vertex AI's evaluation, tuning and metadata services, as routes for the stand-in. Requests and
 // replies alike are checked against Google's protos.
+import { parseJsonl } from './scratch.js';
 import { expect, KEYS } from './stand-in-parts.js';
 import { checkMessage, checkRequest, messageType } from './stand-in-vertex-protos.js';
 import { storageRoutes } from './stand-in-vertex-storage.js';
@@ -16,8 +17,6 @@ const defaultResult = ({ metric }) =>
 
 const variablesIn = ({ metricPromptTemplate }) =>
   metricPromptTemplate?.match(/(?<=\{)[_a-zA-Z]\w*(?=\})/g);
-
-const jsonLines = (text) => text.trimEnd().split('\n').map(JSON.parse);
 
 /**
  * Pass its `routes` to `startStandIn`.
@@ -61,7 +60,7 @@ export function vertexService(options = {}) {
   /** The order of results is not documented, so they come backwards, and in several files. */
   function writeResults({ dataset, metrics, outputConfig, autoraterConfig }, id) {
     const folder = `${outputConfig.gcsDestination.outputUriPrefix}/evaluation_${id}`;
-    const lines = jsonLines(objects.get(dataset.gcsSource.uris[0])).flatMap((instance) => {
+    const lines = parseJsonl(objects.get(dataset.gcsSource.uris[0])).flatMap((instance) => {
       const evaluationResults = metrics.map((each) => {
         const key = Object.keys(each).find((name) => name.endsWith('Spec'));
         const metric = key.replace('Spec', '');
@@ -115,7 +114,7 @@ export function vertexService(options = {}) {
   function tune({ match, body }) {
     const { trainingDatasetUri, validationDatasetUri } = body.supervisedTuningSpec;
     for (const uri of [trainingDatasetUri, validationDatasetUri].filter(Boolean)) {
-      for (const example of jsonLines(objects.get(uri))) {
+      for (const example of parseJsonl(objects.get(uri))) {
         checkMessage(messageType('v1beta1', 'GenerateContentRequest'), example, uri, ['model']);
         expect(example.contents.at(-1).role === 'model', 'an example has no answer');
       }

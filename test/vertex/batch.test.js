@@ -3,9 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { directTransport } from '../../src/core/models/direct-transport.js';
-import { downloadDataset, draftEvaluation } from '../../src/core/vertex/batch/draft.js';
+import { downloadDataset } from '../../src/core/vertex/batch/download.js';
+import { draftEvaluation } from '../../src/core/vertex/batch/draft.js';
 import { metricFile, responses } from '../cli/project.js';
-import { jsonl } from '../support/scratch.js';
+import { jsonl, parseJsonl } from '../support/scratch.js';
 import { failing, useVertexProjects } from './project.js';
 
 const METHOD = ':evaluateDataset';
@@ -20,7 +21,6 @@ const evalFile = (metrics, more = '') => `dataset: rows.jsonl\nmetrics: [${metri
 
 describe('evalpad vertex submit, status and fetch', () => {
   const open = useVertexProjects();
-  const lines = (text) => text.trimEnd().split('\n').map(JSON.parse);
 
   async function submitAndFetch(project, ...args) {
     const submitted = await project.command(...SUBMIT, ...args);
@@ -28,7 +28,7 @@ describe('evalpad vertex submit, status and fetch', () => {
     const fetched = await project.command('vertex', 'fetch', '--json', '--output', 'out.jsonl');
     assert.ok(fetched.stdout, fetched.stderr);
     const [run] = JSON.parse(fetched.stdout).runs;
-    return { ...fetched, said: submitted.stderr, run, rows: lines(project.read('out.jsonl')) };
+    return { ...fetched, said: submitted.stderr, run, rows: parseJsonl(project.read('out.jsonl')) };
   }
 
   it('follow a job from one process to the next, and store it as a run', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { choice, metricFile, responses, verdict } from '../cli/project.js';
-import { jsonl } from '../support/scratch.js';
+import { jsonl, parseJsonl } from '../support/scratch.js';
 import { useVertexProjects } from './project.js';
 
 const TUNE = ['vertex', 'tune', 'm.metric.md', '--bucket', 'bucket'];
@@ -13,10 +13,7 @@ const FILES = {
   'm.metric.md': metricFile('system_instruction: Be fair.'),
 };
 const turns = (text) =>
-  text
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line).contents.map(({ parts }) => parts[0].text));
+  parseJsonl(text).map(({ contents }) => contents.map(({ parts }) => parts[0].text));
 
 describe('evalpad vertex tune', () => {
   const open = useVertexProjects();

@@ -8,9 +8,9 @@ import {
 } from '../../src/core/calibration/wording.js';
 import { formatProblem } from '../../src/core/problem.js';
 import { counted } from '../../src/core/report/format.js';
-import { fileName } from '../../src/core/results/run-facts.js';
 import type { Overview } from '../../src/core/results/types.js';
 import { isJudged, type JudgeMetric } from '../../src/core/run/plan.js';
+import { fileName } from '../../src/core/short-text.js';
 import { host, place, revision } from '../results/state.js';
 import { Button, Dropdown, Icon } from '../shared/controls.js';
 import { useAnswer } from '../shared/hooks.js';

@@ -1,13 +1,8 @@
 import type { Usage } from '../../src/core/models/types.js';
 import { runTitle, usageLine } from '../../src/core/report/format.js';
-import {
-  fileName,
-  formatDate,
-  groupTitle,
-  judgesOf,
-  rowsLabel,
-} from '../../src/core/results/run-facts.js';
+import { formatDate, groupTitle, judgesOf, rowsLabel } from '../../src/core/results/run-facts.js';
 import type { Overview } from '../../src/core/results/types.js';
+import { fileName } from '../../src/core/short-text.js';
 import type { RunManifest } from '../../src/core/store/manifest.js';
 import { IconButton } from '../shared/controls.js';
 import { host } from './state.js';

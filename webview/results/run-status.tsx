@@ -1,8 +1,12 @@
 import { formatProblem } from '../../src/core/problem.js';
 import { percent } from '../../src/core/report/charts/mark.js';
 import { counted, formatCount } from '../../src/core/report/format.js';
-import { fileName } from '../../src/core/results/run-facts.js';
-import type { RunManifest, RunStatus as Status } from '../../src/core/store/manifest.js';
+import { fileName } from '../../src/core/short-text.js';
+import {
+  rowsFinished,
+  type RunManifest,
+  type RunStatus as Status,
+} from '../../src/core/store/manifest.js';
 import { Button, Icon } from '../shared/controls.js';
 import { Notice } from '../shared/notice.js';
 import type { Shown } from './messages.js';
@@ -15,8 +19,7 @@ const STOPS: Partial<Record<Status, string>> = {
 };
 
 function reach(runs: RunManifest[]) {
-  const finished = runs.reduce((sum, run) => sum + run.finishedRows, 0);
-  const total = runs.reduce((sum, run) => sum + run.rowCount, 0);
+  const { finished, total } = rowsFinished(runs);
   const noun = runs.length > 1 ? 'response' : 'row';
   return { finished, total, text: `${formatCount(finished)} of ${counted(total, noun)}` };
 }

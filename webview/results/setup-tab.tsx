@@ -4,8 +4,9 @@ import {
   settingsOf,
   type Definition,
 } from '../../src/core/results/definitions.js';
-import { fileName, provenance } from '../../src/core/results/run-facts.js';
+import { provenance } from '../../src/core/results/run-facts.js';
 import type { Overview, RunOverview } from '../../src/core/results/types.js';
+import { fileName } from '../../src/core/short-text.js';
 import { host } from './state.js';
 
 function Facts({ facts }: { facts: [string, string][] }) {

@@ -2,7 +2,6 @@
 import {
   provideVSCodeDesignSystem,
   vsCodeButton,
-  vsCodeCheckbox,
   vsCodeDropdown,
   vsCodeOption,
   vsCodeTextArea,
@@ -12,7 +11,7 @@ import { h, type ComponentChildren } from 'preact';
 
 provideVSCodeDesignSystem().register(
   vsCodeButton(),
-  vsCodeCheckbox(),
+
   vsCodeDropdown(),
   vsCodeOption(),
   vsCodeTextArea(),
@@ -86,17 +85,6 @@ export function TextField({ icon, ...props }: TextProps & { icon?: string }) {
 export function TextArea(props: TextProps & { rows?: number }) {
   const resizable = { ...props, resize: 'vertical' };
   return textControl('text-area', resizable);
-}
-
-export function Checkbox(props: {
-  label: string;
-  checked: boolean;
-  onChange: (checked: boolean) => void;
-}) {
-  const { label, checked } = props;
-  // The toolkit also reports the changes that a render makes.
-  const onChange = (event: Event) => field(event).checked !== checked && props.onChange(!checked);
-  return control('checkbox', { checked, onChange }, label);
 }
 
 export function Dropdown<Value extends string>(props: {

@@ -1,5 +1,5 @@
 import { counted, formatFigure, outcomeLabel } from '../../src/core/report/format.js';
-import { unscored, type Outcome, type Sample } from '../../src/core/run/outcome.js';
+import { reasonFor, unscored, type Outcome, type Sample } from '../../src/core/run/outcome.js';
 import type { Metric } from '../../src/core/run/plan.js';
 import { Moments } from '../../src/core/stats/moments.js';
 import './outcome-view.css';
@@ -60,7 +60,7 @@ export function OutcomeView({ metric, outcome }: { metric: Metric; outcome: Outc
   const failed = outcome.status === 'unscored';
   const troubled = samples.some(({ error }) => error !== undefined);
   const open = failed || troubled || outcome.unsure;
-  const lead = failed ? outcome.reason : outcome.explanation;
+  const lead = reasonFor(outcome);
   return (
     <div class="outcome stack">
       <div class="line">

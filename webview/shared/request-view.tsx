@@ -1,13 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { ModelRequest } from '../../src/core/models/types.js';
+import type { Mark } from '../../src/core/template/fill.js';
 import './request-view.css';
-
-/** A placeholder's value, by its offsets in the request's last message. */
-interface Mark {
-  name: string;
-  start: number;
-  end: number;
-}
 
 function marked(text: string, marks: Mark[]): ComponentChildren[] {
   const pieces = marks.flatMap(({ name, start, end }, index) => [

@@ -1,9 +1,9 @@
 // Calibration pays only for verdicts that have a label to meet.
 import type { RowSelection } from '../dataset/types.js';
 import { problemError, ProblemError, type Problem } from '../problem.js';
-import { fileName } from '../results/run-facts.js';
 import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
 import type { PreparedRun } from '../run/prepare.js';
+import { fileName } from '../short-text.js';
 import { labelsPath, readLabels } from '../store/labels.js';
 import { judgesGenerated } from './judged-rows.js';
 import { labelledRows, vertexColumn } from './labelled-rows.js';

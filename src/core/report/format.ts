@@ -3,7 +3,7 @@ import type { Usage } from '../models/types.js';
 import type { Estimate } from '../run/estimate.js';
 import { boundsOf, meets } from '../run/grading.js';
 import type { Choice, Outcome } from '../run/outcome.js';
-import type { Condition, Metric, Scale } from '../run/plan.js';
+import type { Best, Condition, Metric, Scale } from '../run/plan.js';
 import type { ThresholdResult } from '../run/thresholds.js';
 import { fileName } from '../short-text.js';
 import type { MetricSummary } from '../stats/types.js';
@@ -43,6 +43,14 @@ export function scaleLabel(scale: Scale): string {
   if (scale.kind === 'list' && scale.values.length === 2) return boundsOf(scale).join(' or ');
   return boundsOf(scale).join(' to ');
 }
+
+/** Empty for the usual direction, in which higher is better. */
+export function bestLabel(best: Best): string {
+  return best === 'high' ? '' : best === 'low' ? 'lower is better' : `${best} is best`;
+}
+
+export const offScaleReason = (score: number, scale: Scale): string =>
+  `The score ${score} is off the scale (${scaleLabel(scale)}).`;
 
 export function outcomeLabel({ scale }: Metric, outcome: Outcome): string {
   if (outcome.status === 'unscored') return 'unscored';

@@ -2,7 +2,7 @@
 import { cellText } from '../dataset/cells.js';
 import { goodness, passes } from '../run/grading.js';
 import { generatedCell, resolveInputs } from '../run/inputs.js';
-import type { Outcome } from '../run/outcome.js';
+import { reasonFor, type Outcome } from '../run/outcome.js';
 import type { Inputs, Metric, Plan } from '../run/plan.js';
 import { sourcesOf } from '../run/requests.js';
 import type { Entry, StoredRun } from '../store/stored-run.js';
@@ -44,7 +44,7 @@ function reportRow(plan: Plan, entry: Entry): ReportRow {
   const outcomes = plan.metrics.map((metric, i) => {
     const outcome = outcomeAt(entry, i);
     const label = outcomeLabel(metric, outcome) + (passes(metric, outcome) === false ? ' ✗' : '');
-    const reasoning = outcome.status === 'unscored' ? outcome.reason : (outcome.explanation ?? '');
+    const reasoning = reasonFor(outcome) ?? '';
     return { metric, outcome, label, reasoning };
   });
   return { number: entry.row.index + 1, inputs: inputsOf(plan, entry), outcomes };

@@ -1,6 +1,6 @@
 // A run's summary as rows of text, for the terminal and for exports.
 import { basename } from 'node:path';
-import { isJudged } from '../run/plan.js';
+import { judgesOf } from '../results/run-facts.js';
 import type { RunManifest } from '../store/manifest.js';
 import { counted, describeSummary, formatCount, usageLine } from './format.js';
 
@@ -30,7 +30,7 @@ function generationLine({ generation }: RunManifest): string {
 /** What produced a run, in short phrases. Files go by name, since a report leaves the machine. */
 export function runFacts(run: RunManifest): string[] {
   const { plan, rowCount, status, gitCommit } = run;
-  const judges = new Set(plan.metrics.filter(isJudged).map(({ judge }) => `judge ${judge}`));
+  const judges = judgesOf(run).map((judge) => `judge ${judge}`);
   return [
     `${counted(rowCount, 'row')} of ${basename(plan.dataset)}`,
     status === 'done' ? '' : `${status} after ${counted(run.finishedRows, 'row')}`,

@@ -1,9 +1,8 @@
 // What produced a run, in words. Pages import this file.
 import { counted, describeSummary, formatCount } from '../report/format.js';
 import { isJudged } from '../run/plan.js';
+import { fileName } from '../short-text.js';
 import type { RunManifest } from '../store/manifest.js';
-
-export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
 
 export const formatDate = (iso: string): string =>
   new Date(iso).toLocaleString(undefined, {
@@ -59,9 +58,9 @@ export const experimentOf = ({ plan }: RunManifest): string =>
   plan.experiment ?? fileName(plan.file);
 
 /** Such as `fluency 4.25 · bleu 0.334`. */
-export function headline({ plan, summaries, rowCount }: RunManifest): string {
+export function headline({ plan, summaries, rowCount }: RunManifest, separator = ' · '): string {
   const figures = summaries.map((summary, i) => {
     return `${summary.name} ${describeSummary(plan.metrics[i]!, summary, rowCount).value}`;
   });
-  return figures.join(' · ');
+  return figures.join(separator);
 }

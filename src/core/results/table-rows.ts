@@ -1,7 +1,8 @@
 import { findColumn } from '../dataset/names.js';
 import { goodness } from '../run/grading.js';
-import type { Outcome } from '../run/outcome.js';
+import { reasonFor, type Outcome } from '../run/outcome.js';
 import type { Input, Metric } from '../run/plan.js';
+import { oneLine } from '../short-text.js';
 import type { Entry } from '../store/stored-run.js';
 import { columnInput, readField } from './fields.js';
 import type { OpenRun } from './open-run.js';
@@ -20,7 +21,7 @@ const hitIn = (text: string, search = '') =>
 function excerpt(text: string, search?: string): string {
   const hit = hitIn(text, search);
   const start = hit > 2 * LEAD_IN ? hit - LEAD_IN : 0;
-  const shown = text.slice(start, start + EXCERPT_LENGTH).replace(/\s+/g, ' ');
+  const shown = oneLine(text.slice(start, start + EXCERPT_LENGTH));
   return `${start > 0 ? '…' : ''}${shown}${start + EXCERPT_LENGTH < text.length ? '…' : ''}`;
 }
 
@@ -47,7 +48,7 @@ function noteOf(metrics: Metric[], outcomes: Outcome[], query: RowQuery): Lane['
   const notes = outcomes.flatMap((outcome, i) => {
     const metric = metrics[i] as Metric;
     const error = outcome.status === 'unscored';
-    const text = error ? outcome.reason : outcome.explanation;
+    const text = reasonFor(outcome);
     if (!text) return [];
     const reasons = [
       hitIn(text, query.search) >= 0,

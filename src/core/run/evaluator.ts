@@ -4,7 +4,7 @@ import type { CallOptions, Usage } from '../models/types.js';
 import { emptyUsage } from '../models/client.js';
 import { builtinMetrics } from '../scoring/builtins.js';
 import type { BuiltinMetric, Values } from '../scoring/types.js';
-import { scaleLabel } from '../report/format.js';
+import { offScaleReason } from '../report/format.js';
 import type { RunContext } from './context.js';
 import { isOnScale } from './grading.js';
 import { Responder } from './responder.js';
@@ -43,7 +43,7 @@ function scorerOf(metric: Metric, resources: Resources): Scorer<Sources> {
 
 function onScale({ scale }: Metric, outcome: Outcome): Outcome {
   if (!scale || outcome.status !== 'scored' || isOnScale(outcome.score, scale)) return outcome;
-  return unscored(`The score ${outcome.score} is off the scale (${scaleLabel(scale)}).`);
+  return unscored(offScaleReason(outcome.score, scale));
 }
 
 /** Takes rows through generation and scoring, for plans that share a dataset and a baseline. */

@@ -1,6 +1,7 @@
 import type { Tokens, ToolCall } from '../models/types.js';
 
-export type Choice = 'BASELINE' | 'CANDIDATE' | 'TIE';
+export const CHOICES = ['BASELINE', 'CANDIDATE', 'TIE'] as const;
+export type Choice = (typeof CHOICES)[number];
 
 /** One call to the judge. It has a verdict (a score or a choice) or an error. */
 export interface Sample {
@@ -67,3 +68,7 @@ export interface RowResult {
   response?: Generation;
   baseline?: Generation;
 }
+
+/** Why it has its score, or why it has none. */
+export const reasonFor = (outcome: Outcome): string | undefined =>
+  outcome.status === 'unscored' ? outcome.reason : outcome.explanation;

@@ -35,3 +35,6 @@ export function verdictOf(runs: RunManifest[]) {
   const unscored = runs.some(({ summaries }) => summaries.some(({ figures }) => figures.unscored));
   return unscored || verdicts.includes('incomplete') ? 'incomplete' : 'passed';
 }
+
+/** `fluency`, for a threshold on `fluency/mean`. */
+export const metricNameOf = ({ key }: Threshold): string => key.slice(0, key.lastIndexOf('/'));

@@ -9,7 +9,7 @@ import { BASELINE } from '../template/names.js';
 import { findVariables, isVariable } from './python/sdk.js';
 import { Names } from './python/syntax/code.js';
 
-type Owner = JudgeMetric | PromptCandidate;
+export type Owner = JudgeMetric | PromptCandidate;
 
 /** The model's name on Vertex AI, if it has one. */
 export function googleModel(name: string): string | undefined {
@@ -70,7 +70,7 @@ export function variablesOf(metric: JudgeMetric, generates = false): Map<string,
 export const swapsSides = (owner: Owner): boolean =>
   owner.kind === 'pairwise' && !showsBaselineFirst(owner, false);
 
-const OTHER_SIDE = new Map([
+export const OTHER_SIDE = new Map([
   [BASELINE, 'response'],
   ['response', BASELINE],
 ]);

@@ -7,8 +7,9 @@ import type {
   TabName,
 } from '../../../webview/results/messages.js';
 import type { Wait } from '../../core/models/types.js';
-import { fileName, groupTitle } from '../../core/results/run-facts.js';
+import { groupTitle } from '../../core/results/run-facts.js';
 import type { RunSource } from '../../core/results/types.js';
+import { fileName } from '../../core/short-text.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import { calibrationHost } from '../calibration/calibration-host.js';
 import { loadPage } from '../panels/page.js';

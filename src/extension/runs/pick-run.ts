@@ -1,15 +1,9 @@
-import { CancellationError, window, type QuickPickItem } from 'vscode';
+import { window, type QuickPickItem } from 'vscode';
 import { problemError } from '../../core/problem.js';
 import { runTitle } from '../../core/report/format.js';
 import { formatDate, headline } from '../../core/results/run-facts.js';
+import { answered } from '../answered.js';
 import type { RunNode, RunTree } from './run-tree.js';
-
-/** Escape ends the command without a word. */
-export async function answered<Answer>(question: Thenable<Answer | undefined>): Promise<Answer> {
-  const answer = await question;
-  if (answer === undefined) throw new CancellationError();
-  return answer;
-}
 
 export function pickOne<Item extends QuickPickItem>(items: Item[], title: string, none: string) {
   if (items.length === 0) throw problemError('no-runs', none, { severity: 'warning' });

@@ -3,9 +3,10 @@ import { commands, env, Uri, window } from 'vscode';
 import { counted, runTitle } from '../../core/report/format.js';
 import { formatDate } from '../../core/results/run-facts.js';
 import type { RunSource } from '../../core/results/types.js';
+import { answered } from '../answered.js';
 import { withoutLinks } from '../problems.js';
 import type { Services } from '../services.js';
-import { answered, pickOne, pickRun } from './pick-run.js';
+import { pickOne, pickRun } from './pick-run.js';
 import type { Node, RunNode, RunTree } from './run-tree.js';
 
 const FORMATS = [

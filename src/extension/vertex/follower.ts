@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, workspace, type Disposable } from 'vscode';
-import { ProblemError, problemError } from '../../core/problem.js';
+import { isCoded, problemError } from '../../core/problem.js';
 import { counted } from '../../core/report/format.js';
 import type { Job } from '../../core/vertex/jobs.js';
 import { withoutLinks } from '../problems.js';
@@ -71,8 +71,7 @@ export class Follower implements Disposable {
         return await this.services.engine.fetchVertexJob(root, id, signal);
       } catch (error) {
         signal.throwIfAborted();
-        if (!(error instanceof ProblemError) || error.problems[0]?.code !== 'unreachable')
-          throw error;
+        if (!isCoded(error, 'unreachable')) throw error;
         this.services.log.warn(error.message);
         await delay(OFFLINE_MS, undefined, { signal });
       }

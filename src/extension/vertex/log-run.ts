@@ -1,5 +1,5 @@
 import { env, Uri, window } from 'vscode';
-import { ProblemError } from '../../core/problem.js';
+import { isCoded } from '../../core/problem.js';
 import { answered } from '../answered.js';
 import { askForProject } from '../models/providers.js';
 import { pickRun } from '../runs/pick-run.js';
@@ -15,8 +15,7 @@ export async function logRun(services: Services, node?: RunNode): Promise<void> 
   const { engine } = services;
   const { root, run } = node?.run ? node : await pickRun(new RunTree(services), TITLE);
   const target = await engine.vertexExperiment(root, run.id).catch(async (error: unknown) => {
-    if (!(error instanceof ProblemError) || error.problems[0]?.code !== 'missing-project')
-      throw error;
+    if (!isCoded(error, 'missing-project')) throw error;
     await askForProject();
     return engine.vertexExperiment(root, run.id);
   });

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { CancellationError, ConfigurationTarget, window, workspace } from 'vscode';
 import { fileKind } from '../../core/files/kinds.js';
-import { ProblemError, problemError } from '../../core/problem.js';
+import { isCoded, problemError } from '../../core/problem.js';
 import type { RunRequest } from '../../core/run/prepare.js';
 import type { Draft, Job } from '../../core/vertex/jobs.js';
 import { TUNABLE_MODELS } from '../../core/vertex/tuning/options.js';
@@ -137,9 +137,8 @@ export async function submitTuning(services: Services, argument: unknown): Promi
       ),
     );
   return tune({ file }).catch(async (error: unknown) => {
-    const problem = error instanceof ProblemError ? error.problems[0] : undefined;
-    if (problem?.code !== 'which-metric') throw error;
-    const items = (problem.suggestions ?? []).map((metric) => ({
+    if (!isCoded(error, 'which-metric')) throw error;
+    const items = (error.problems[0]?.suggestions ?? []).map((metric) => ({
       label: basename(metric),
       metric,
     }));

@@ -1,5 +1,6 @@
 import { formatCount, outcomeLabel } from '../../../src/core/report/format.js';
 import type { Lane, Overview, RunOverview, TableRow } from '../../../src/core/results/types.js';
+import { reasonFor } from '../../../src/core/run/outcome.js';
 import { Icon } from '../../shared/controls.js';
 import { Score, scoreNotes } from '../../shared/score.js';
 import { query } from '../state.js';
@@ -39,7 +40,7 @@ function ScoreCells({ run: { manifest }, lane }: { run: RunOverview; lane: Lane 
     }
     const verdict = [outcomeLabel(metric, outcome), ...scoreNotes(metric, outcome)].join(', ');
     const label = `${metric.name}: ${verdict}`;
-    const why = outcome.status === 'unscored' ? outcome.reason : outcome.explanation;
+    const why = reasonFor(outcome);
     return (
       <div
         role="gridcell"

@@ -1,5 +1,5 @@
 import { MetricFigures } from '../../../src/core/report/charts/metric-figures.js';
-import { scaleLabel, thresholdLine } from '../../../src/core/report/format.js';
+import { bestLabel, scaleLabel, thresholdLine } from '../../../src/core/report/format.js';
 import type { Comparison, MetricComparison } from '../../../src/core/results/compare.js';
 import {
   CONCLUSION_WORDS,
@@ -8,7 +8,7 @@ import {
 } from '../../../src/core/results/conclusion.js';
 import type { Overview, RunOverview } from '../../../src/core/results/types.js';
 import type { Metric } from '../../../src/core/run/plan.js';
-import { checkThresholds } from '../../../src/core/run/thresholds.js';
+import { checkThresholds, metricNameOf } from '../../../src/core/run/thresholds.js';
 import type { RunManifest } from '../../../src/core/store/manifest.js';
 import { Icon } from '../../shared/controls.js';
 import { useAnswer } from '../../shared/hooks.js';
@@ -17,14 +17,14 @@ import { ask, host, query, revision } from '../state.js';
 
 function scaleNote({ kind, scale, best }: Metric): string {
   if (kind === 'pairwise') return 'pairwise';
-  const direction = best === 'high' ? '' : best === 'low' ? 'lower is better' : `${best} is best`;
-  return [scale && scaleLabel(scale), direction].filter(Boolean).join(', ');
+
+  return [scale && scaleLabel(scale), bestLabel(best)].filter(Boolean).join(', ');
 }
 
 function Thresholds({ manifest, name }: { manifest: RunManifest; name: string }) {
   if (manifest.status === 'running') return null;
   return checkThresholds(manifest)
-    .filter(({ key }) => key.slice(0, key.lastIndexOf('/')) === name)
+    .filter((result) => metricNameOf(result) === name)
     .map((result) => (
       <p class={`finding ${result.verdict === 'met' ? 'good' : 'bad'}`}>
         <Icon name={result.verdict === 'met' ? 'pass' : 'error'} /> Threshold{' '}

@@ -1,25 +1,23 @@
 // Checks an evaluation against what Vertex AI takes, and writes the files that it would be sent.
 import { createHash } from 'node:crypto';
 import { copyFile, link, mkdir, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { readRows } from '../../dataset/read.js';
 import type { Row } from '../../dataset/types.js';
-import { DEFAULT_GEMINI_JUDGE } from '../../models/names.js';
-import { ProblemError, problemError, type Problem } from '../../problem.js';
-import { replaceFile } from '../../replace-file.js';
+import { problemError } from '../../problem.js';
 import { counted, formatCount } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
-import { isJudged, type Metric, type Plan } from '../../run/plan.js';
-import { prepareRun, type PreparedRun, type RunRequest } from '../../run/prepare.js';
-import { newRunId } from '../../run/recorder.js';
+import { isJudged, type Metric } from '../../run/plan.js';
+import type { PreparedRun, RunRequest } from '../../run/prepare.js';
 import { currentCommit } from '../../store/git.js';
 import { LogWriter } from '../../store/log.js';
 import { snapshotPath } from '../../store/snapshot.js';
 import { CloudClient } from '../client.js';
+import { draftJob } from '../draft.js';
 import { Jobs, type Draft, type EvaluationJob, type Upload } from '../jobs.js';
-import { folderUri, Storage } from '../storage.js';
-import { googleModel, literalVariables } from '../template.js';
-import { differencesIn, Instances, metricRequest, obstacleTo } from './metrics.js';
+import { folderUri } from '../storage.js';
+import { Instances, metricRequest } from './metrics.js';
+import { servicePlan } from './service-plan.js';
 
 export const JOB_ROWS = 'rows.jsonl';
 
@@ -29,70 +27,6 @@ export interface BatchOptions {
   source?: string;
   /** Goes on without the metrics that the service does not take. */
   skipUnsupported?: boolean;
-}
-
-/** Rows are needed here too: to check the templates against, and to show beside the results. */
-export async function downloadDataset(uri: string, context: RunContext): Promise<string> {
-  const storage = new Storage(new CloudClient(context));
-  const { store, folder } = new Jobs(context.workspace);
-  const hash = createHash('sha256').update(uri).digest('hex').slice(0, 16);
-  const path = join(folder, 'datasets', hash, basename(uri).replace(/[^\p{L}\p{N}._-]/gu, '_'));
-  await store.create();
-  await replaceFile(path, storage.download(uri));
-  return path;
-}
-
-/** For preparing only: a default judge that Vertex AI lacks, or none, gives way to Gemini. */
-export function withGoogleJudge(context: RunContext): RunContext {
-  const { workspace } = context;
-  const { judge = '' } = workspace.settings;
-  const settings = {
-    ...workspace.settings,
-    judge: googleModel(judge) ? judge : DEFAULT_GEMINI_JUDGE,
-  };
-  return { ...context, workspace: { ...workspace, settings } };
-}
-
-/** The plan as the service will run it, and all that the user should know of that. */
-function servicePlan(plan: Plan, skipUnsupported = false): { plan: Plan; warnings: Problem[] } {
-  const { file } = plan;
-  if (plan.candidate || plan.baseline) {
-    const message = 'Vertex AI scores responses that a dataset already has, and generates none.';
-    const advice = 'Run this here, export the results as JSONL, and submit those.';
-    throw problemError('generates', `${message} ${advice}`, { file });
-  }
-  const taken = plan.metrics.filter((metric) => !obstacleTo(metric));
-  const others = plan.metrics.filter(obstacleTo);
-  const isAbout = (key: string) => (metric: Metric) =>
-    key.slice(0, key.lastIndexOf('/')) === metric.name;
-  const skips = skipUnsupported && taken.length > 0;
-  const refusals = others.map((metric): Problem => {
-    const hasThreshold = plan.thresholds.some(({ key }) => isAbout(key)(metric));
-    const result = ` It is left out${hasThreshold ? ', and so is its threshold' : ''}.`;
-    return {
-      code: taken.length > 0 && !skips ? 'unsupported-metric' : 'not-on-vertex',
-      severity: skips ? 'warning' : 'error',
-      message: `Vertex AI does not take ${metric.name}: ${obstacleTo(metric)}.${skips ? result : ''}`,
-    };
-  });
-  const errors = [...taken.filter(isJudged).flatMap(literalVariables), ...(skips ? [] : refusals)];
-  if (errors.length > 0) throw new ProblemError(errors);
-
-  const namesByNote = new Map<string, string[]>();
-  for (const metric of taken) {
-    for (const note of differencesIn(metric)) {
-      namesByNote.set(note, [...(namesByNote.get(note) ?? []), metric.name]);
-    }
-  }
-  const notes = [...namesByNote].map(([note, names]): Problem => {
-    const message = `${names.join(', ')}: ${note}`;
-    return { code: 'scored-differently', severity: 'warning', message };
-  });
-  const metrics = taken.map((it) =>
-    isJudged(it) ? { ...it, judge: `vertex/${googleModel(it.judge)}`, generationConfig: {} } : it,
-  );
-  const thresholds = plan.thresholds.filter(({ key }) => taken.some(isAbout(key)));
-  return { plan: { ...plan, metrics, thresholds }, warnings: [...refusals, ...notes] };
 }
 
 /** Writes what the metric reads of each row. Rows that read alike are sent, and billed, once. */
@@ -212,10 +146,5 @@ export function draftEvaluation(
   options: BatchOptions,
   context: RunContext,
 ): Promise<Draft<EvaluationJob>> {
-  const startedAt = new Date().toISOString();
-  const id = newRunId(startedAt);
-  return new Jobs(context.workspace).draft(id, async () => {
-    const prepared = await prepareRun({ ...request, dryRun: true }, withGoogleJudge(context));
-    return draftOf(prepared, { id, startedAt }, options);
-  });
+  return draftJob(request, context, (prepared, start) => draftOf(prepared, start, options));
 }

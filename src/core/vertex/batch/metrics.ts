@@ -4,7 +4,7 @@ import type { Cells } from '../../dataset/types.js';
 import { resolveInputs } from '../../run/inputs.js';
 import { isJudged, type ComputedMetric, type JudgeMetric, type Metric } from '../../run/plan.js';
 import { NO_REFERENCE, textsOf } from '../../scoring/metric.js';
-import { fillTemplate } from '../../template/fill.js';
+import { valueText } from '../../template/fill.js';
 import { BASELINE } from '../../template/names.js';
 import { differenceOf, ROUGE_TYPES } from '../python/sdk.js';
 import { googleModel, templateText, variablesOf } from '../template.js';
@@ -92,7 +92,7 @@ export class Instances {
     const resolved = resolveInputs(this.metric.inputs, { cells });
     if ('reason' in resolved) return resolved;
     if (this.placeholders) {
-      const textOf = (name: string) => fillTemplate([{ name }], resolved.values).text;
+      const textOf = (name: string) => valueText(resolved.values[name]!);
       const texts = this.placeholders.map(([name, variable]) => [variable, textOf(name)]);
       return { instance: Object.fromEntries(texts) as Instance };
     }

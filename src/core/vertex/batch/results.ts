@@ -5,10 +5,10 @@ import { closeSync, createWriteStream, openSync, readSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Cells } from '../../dataset/types.js';
-import { scaleLabel } from '../../report/format.js';
+import { offScaleReason } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
 import { boundsOf, isOnScale } from '../../run/grading.js';
-import { unscored, type Choice, type Outcome } from '../../run/outcome.js';
+import { CHOICES, unscored, type Choice, type Outcome } from '../../run/outcome.js';
 import { isJudged, type Metric } from '../../run/plan.js';
 import { Recorder } from '../../run/recorder.js';
 import { forEachLine, readLog } from '../../store/log.js';
@@ -19,8 +19,6 @@ import { Jobs, type EvaluationJob } from '../jobs.js';
 import { Storage } from '../storage.js';
 import { JOB_ROWS } from './draft.js';
 import { Instances } from './metrics.js';
-
-const CHOICES = ['BASELINE', 'CANDIDATE', 'TIE'];
 
 interface Verdict {
   score?: unknown;
@@ -53,7 +51,7 @@ function outcomeOf(metric: Metric, results: unknown): Outcome {
   const [min, max] = boundsOf(scale);
   return isJudged(metric) && metric.samplingCount > 1 && score > min && score < max
     ? { status: 'scored', score, explanation }
-    : refused(`The score ${score} is off the scale (${scaleLabel(scale)}).`);
+    : refused(offScaleReason(score, scale));
 }
 
 /** One metric's results, on the disk. Only where each line is stays in memory. */

@@ -12,12 +12,11 @@ import { problemError, type Problem } from '../../problem.js';
 import { counted } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
 import { isJudged, type JudgeMetric, type Plan } from '../../run/plan.js';
-import { prepareRun, type PreparedRun, type RunRequest } from '../../run/prepare.js';
-import { newRunId } from '../../run/recorder.js';
+import type { PreparedRun, RunRequest } from '../../run/prepare.js';
 import { LogWriter } from '../../store/log.js';
 import { Store } from '../../store/store.js';
-import { withGoogleJudge } from '../batch/draft.js';
 import { CloudClient } from '../client.js';
+import { draftJob } from '../draft.js';
 import { Jobs, type Draft, type TuningJob, type Upload } from '../jobs.js';
 import { folderUri } from '../storage.js';
 import { exampleLines, FEWEST_TEXTS, holdOut, textOf } from './examples.js';
@@ -154,10 +153,5 @@ export function draftTuning(
   options: TuningOptions,
   context: RunContext,
 ): Promise<Draft<TuningJob>> {
-  const startedAt = new Date().toISOString();
-  const id = newRunId(startedAt);
-  return new Jobs(context.workspace).draft(id, async () => {
-    const prepared = await prepareRun({ ...request, dryRun: true }, withGoogleJudge(context));
-    return draftOf(prepared, { id, startedAt }, options);
-  });
+  return draftJob(request, context, (prepared, start) => draftOf(prepared, start, options));
 }

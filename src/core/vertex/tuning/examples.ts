@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { LabelledRow } from '../../calibration/labelled-rows.js';
 import { labelText } from '../../calibration/label.js';
 import { verdictKey } from '../../judge/format.js';
-import { judgeRequest, showsBaselineFirst } from '../../judge/request.js';
+import { judgeRequest, ordersOf, showsBaselineFirst } from '../../judge/request.js';
 import type { JudgeMetric } from '../../run/plan.js';
 import type { Values } from '../../scoring/types.js';
 import type { Label } from '../../stats/agreement.js';
@@ -20,9 +20,8 @@ function verdictFor(metric: JudgeMetric, label: Label, swapped: boolean): Label 
 
 /** The judge's very request, answered by the label. A pair is taught in both of its orders. */
 export function exampleLines(metric: JudgeMetric, values: Values, label: Label): string {
-  const orders = metric.kind === 'pairwise' && metric.flipEnabled ? [false, true] : [false];
   const turn = (role: string, text: string) => ({ role, parts: [{ text }] });
-  const lines = orders.map((swapped) => {
+  const lines = ordersOf(metric).map((swapped) => {
     const { system, messages } = judgeRequest(metric, values, swapped).request;
     // A label comes with no reasons, and none are made up for it.
     const answer = { explanation: '', [verdictKey(metric)]: verdictFor(metric, label, swapped) };

@@ -1,6 +1,7 @@
 // The statements that run a plan.
 import { conditionLabel } from '../../../report/format.js';
 import type { Candidate, Input, Metric, Plan, PromptCandidate } from '../../../run/plan.js';
+import { metricNameOf } from '../../../run/thresholds.js';
 import { isVariable } from '../sdk.js';
 import { call, Code, indent, keptComments, literal, Names } from '../syntax/code.js';
 import { computedMetric } from './computed-metric.js';
@@ -43,8 +44,8 @@ export class EvaluationWriter {
     const first = this.results.length;
     for (const task of tasks) {
       const own = plan.metrics.filter((_, index) => task.includes(metrics[index]!));
-      const thresholds = plan.thresholds.filter(({ key }) =>
-        own.some(({ name }) => key.startsWith(`${name}/`)),
+      const thresholds = plan.thresholds.filter((it) =>
+        own.some(({ name }) => name === metricNameOf(it)),
       );
       this.writeTask({ ...plan, thresholds }, task, this.results[first]);
     }

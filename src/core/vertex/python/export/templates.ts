@@ -1,9 +1,6 @@
-import type { JudgeMetric, PromptCandidate } from '../../../run/plan.js';
-import { literalVariables, templateText } from '../../template.js';
+import { literalVariables, templateText, type Owner } from '../../template.js';
 import { blockString, type Code } from '../syntax/code.js';
 import type { Program } from './program.js';
-
-type Owner = JudgeMetric | PromptCandidate;
 
 export function refuseLiteralVariables(program: Program, owner: Owner): void {
   program.problems.push(...literalVariables(owner));

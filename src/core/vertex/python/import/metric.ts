@@ -7,6 +7,7 @@ import { guidedTemplate } from '../../../template/guided.js';
 import { BASELINE } from '../../../template/names.js';
 import { twinNames } from '../../../template/sides.js';
 import { isName } from '../../../template/tokens.js';
+import { OTHER_SIDE } from '../../template.js';
 import { findVariables, stepKey } from '../sdk.js';
 import {
   argument,
@@ -70,18 +71,11 @@ export class PythonMetric {
       this.placeholders.set(variable, typeof name === 'string' && isName(name) ? name : variable);
       return this.placeholders.get(variable)!;
     };
-    const other = new Map(
-      candidate_first
-        ? [
-            [BASELINE, 'response'],
-            ['response', BASELINE],
-          ]
-        : [],
-    );
+    const other = candidate_first ? OTHER_SIDE : undefined;
 
     const isMetric = classOf(call)!.endsWith('Metric');
     const template = isMetric ? required(call, 'metric_prompt_template') : call;
-    this.readTemplate(template, (variable) => nameOf(other.get(variable) ?? variable));
+    this.readTemplate(template, (variable) => nameOf(other?.get(variable) ?? variable));
     const names = [...this.placeholders.values()];
     const looksPairwise = names.includes(BASELINE) || twinNames(names) !== undefined;
     const kind = this.isPairwise ? 'pairwise' : looksPairwise ? 'pointwise' : undefined;
