@@ -51,7 +51,7 @@ export async function* readLog(path: string, start = 0): AsyncGenerator<LogChunk
   let offset = start;
   let pending: Buffer[] = [];
   try {
-    for await (const read of createReadStream(path, { start, highWaterMark: 1 << 18 })) {
+    for await (const read of createReadStream(path, { start })) {
       const chunk = read as Buffer;
       const end = chunk.lastIndexOf(NEWLINE) + 1;
       if (end > 0) {
