@@ -38,6 +38,28 @@ describe('the results view', () => {
     assert.deepEqual(await numbers(view, { filter: 'failed', search: 'EARNS 1' }), [4]);
   });
 
+  it('shows tool calls as calls, whatever their shape, and keeps the cells as written', async () => {
+    const call = { function: { name: 'track', arguments: '{"notify":true,"id":"7"}' } };
+    const reference = [{ name: 'track', arguments: { id: 7, notify: true } }];
+    const rows = [
+      { response: { role: 'assistant', content: null, tool_calls: [call] }, reference },
+      { response: { role: 'assistant', content: 'No idea.' }, reference },
+      { response: '{"tool_calls": [{"name": "track", "argum', reference },
+    ];
+    const view = await viewOf(rows, { metrics: ['tool_name_match'] });
+    assert.deepEqual(
+      (await view.page({}, 0, 3)).rows.map(({ lanes }) => lanes[0].response),
+      ['track(id: "7", notify: true)', 'No idea.', rows[2].response],
+    );
+    const detail = await rowDetail(view.set, 0);
+    assert.equal(detail.reference.text, 'track(id: 7, notify: true)');
+    assert.equal(await wholeText(view.set, 0, detail.reference.id), detail.reference.text);
+    assert.deepEqual(JSON.parse(detail.others[0].text), rows[0].response);
+
+    const plain = await viewOf(rows, { metrics: ['exact_match'] });
+    assert.deepEqual(JSON.parse((await rowDetail(plain.set, 0)).reference.text), reference);
+  });
+
   it('finds the rows whose samples disagree', async () => {
     let calls = 0;
     const reply = ({ prompt }) => verdict(prompt.includes('grade 2') && calls++ ? 5 : 1);

@@ -1,7 +1,13 @@
 import { findColumn } from '../dataset/names.js';
 import type { Input } from '../run/plan.js';
 import type { RunManifest } from '../store/manifest.js';
-import { isBaseline, isResponse, isStandard, soundsLikeResponse } from '../template/names.js';
+import {
+  isBaseline,
+  isResponse,
+  isStandard,
+  mayBeResponse,
+  soundsLikeResponse,
+} from '../template/names.js';
 
 /** The parts that a row's values play in a run. */
 export interface Roles {
@@ -10,6 +16,8 @@ export interface Roles {
   reference?: Input;
   /** The other columns that the run read or that have a standard name, the prompt first. */
   inputs: string[];
+  /** The values that a metric reads as tool calls. */
+  calls: Input[];
 }
 
 export const columnOf = (input: Input | undefined): string | undefined =>
@@ -38,6 +46,7 @@ export function rolesOf({ plan, columns }: RunManifest): Roles {
         pairwise?.inputs[pairwise.pair.candidate] ??
         named(isAnyOf('predicted_trajectory')) ??
         named(soundsLikeResponse) ??
+        named(mayBeResponse) ??
         unread(isResponse)),
     baseline: baseline
       ? { from: 'baseline' as const, path: [] }
@@ -54,5 +63,8 @@ export function rolesOf({ plan, columns }: RunManifest): Roles {
       .concat(columns.filter((name) => isStandard(name) && !isResponse(name) && !isBaseline(name))),
   );
   for (const input of Object.values(roles)) inputs.delete(columnOf(input) as string);
-  return { ...roles, inputs: [...inputs] };
+  const calls = metrics
+    .filter((metric) => metric.kind === 'computed' && /^(tool|trajectory)_/.test(metric.metric))
+    .flatMap((metric) => Object.values(metric.inputs));
+  return { ...roles, inputs: [...inputs], calls };
 }

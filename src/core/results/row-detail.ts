@@ -1,7 +1,7 @@
 import type { Input } from '../run/plan.js';
 import type { Entry } from '../store/stored-run.js';
-import { columnInput, readField } from './fields.js';
-import { columnOf } from './roles.js';
+import { columnInput, holdsCalls, readField } from './fields.js';
+import { columnOf, type Roles } from './roles.js';
 import type { RunSet } from './run-set.js';
 import type { Field, RowDetail } from './types.js';
 
@@ -12,8 +12,13 @@ export async function entriesAt(set: RunSet, position: number) {
   return (await set.entries([position]))[0] as [Entry, ...(Entry | undefined)[]];
 }
 
-function shortField(input: Input | undefined, entry: Entry, run?: number): Field | undefined {
-  const field = input && readField(input, entry, run);
+function shortField(
+  input: Input | undefined,
+  entry: Entry,
+  run?: number,
+  roles?: Roles,
+): Field | undefined {
+  const field = input && readField(input, entry, run, roles && holdsCalls(roles, input));
   return field && { ...field, text: field.text.slice(0, FIELD_LENGTH) };
 }
 
@@ -27,18 +32,20 @@ export async function rowDetail(set: RunSet, position: number): Promise<RowDetai
   const roles = [reference, ...set.runs.flatMap(({ roles }) => [roles.response, roles.baseline])];
   // A role that reaches into a column leaves the rest of that column to be shown.
   const whole = roles.filter((input) => input?.from === 'dataset' && input.path.length === 1);
-  const shown = [...inputs, ...whole.map(columnOf)];
+  // So does one that is shown as its calls alone.
+  const asWritten = whole.filter((input) => !holdsCalls(set.runs[0].roles, input));
+  const shown = [...inputs, ...asWritten.map(columnOf)];
   return {
     position,
     number: first.row.index + 1,
     inputs: columns(inputs.filter((name) => !whole.map(columnOf).includes(name))),
-    reference: shortField(reference, first),
+    reference: shortField(reference, first, 0, set.runs[0].roles),
     others: columns(Object.keys(first.row.cells).filter((name) => !shown.includes(name))),
     lanes: set.runs.map(({ roles }, run) => {
       const entry = entries[run];
       if (!entry) return null;
       return {
-        response: shortField(roles.response, entry, run),
+        response: shortField(roles.response, entry, run, roles),
         baseline: shortField(roles.baseline, entry, run),
         outcomes: entry.result?.outcomes,
       };
@@ -47,7 +54,7 @@ export async function rowDetail(set: RunSet, position: number): Promise<RowDetai
 }
 
 export async function wholeText(set: RunSet, position: number, id: string): Promise<string> {
-  const [run, input] = JSON.parse(id) as [number, Input];
+  const [run, input, calls] = JSON.parse(id) as [number, Input, boolean];
   const entry = (await entriesAt(set, position))[run];
-  return (entry && readField(input, entry)?.text) ?? '';
+  return (entry && readField(input, entry, run, calls)?.text) ?? '';
 }

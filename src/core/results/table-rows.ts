@@ -4,9 +4,9 @@ import { reasonFor, type Outcome } from '../run/outcome.js';
 import type { Input, Metric } from '../run/plan.js';
 import { oneLine } from '../short-text.js';
 import type { Entry } from '../store/stored-run.js';
-import { columnInput, readField } from './fields.js';
+import { columnInput, holdsCalls, readField } from './fields.js';
 import type { OpenRun } from './open-run.js';
-import { columnOf } from './roles.js';
+import { columnOf, type Roles } from './roles.js';
 import type { RunSet } from './run-set.js';
 import type { Lane, RowQuery, TableRow } from './types.js';
 
@@ -63,15 +63,15 @@ function noteOf(metrics: Metric[], outcomes: Outcome[], query: RowQuery): Lane['
   return first && { ...first, text: excerpt(first.text, query.search) };
 }
 
-function textOf(input: Input | undefined, entry: Entry, search?: string): string {
-  const field = input && readField(input, entry);
+function textOf(input: Input | undefined, entry: Entry, roles: Roles, search?: string): string {
+  const field = input && readField(input, entry, 0, holdsCalls(roles, input));
   return field && !field.missing ? excerpt(field.text, search) : '';
 }
 
 function laneOf({ roles, manifest }: OpenRun, entry: Entry, query: RowQuery): Lane {
   const outcomes = entry.result?.outcomes;
   return {
-    response: textOf(roles.response, entry, query.search),
+    response: textOf(roles.response, entry, roles, query.search),
     outcomes: outcomes?.map(({ samples, explanation, ...brief }) => ({
       ...brief,
       ...(brief.status === 'unscored' && { reason: excerpt(brief.reason) }),
@@ -91,7 +91,7 @@ export async function tableRows(
   return (await set.entries(positions)).map((entries, i) => ({
     position: positions[i] as number,
     number: entries[0].row.index + 1,
-    texts: inputs.map((input) => textOf(input, entries[0], query.search)),
+    texts: inputs.map((input) => textOf(input, entries[0], set.runs[0].roles, query.search)),
     lanes: set.runs.map((run, lane) => (entries[lane] ? laneOf(run, entries[lane], query) : null)),
   }));
 }
