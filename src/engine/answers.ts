@@ -8,7 +8,7 @@ import { loadEvaluation } from '../core/files/load.js';
 import type { EvaluationRequest } from '../core/files/request.js';
 import { sourceOf } from '../core/run/context.js';
 import type { Workspace } from '../core/workspace.js';
-import { asksForColumn, type Answers } from './questions.js';
+import { asksForColumn, mapsInFile, type Answers } from './questions.js';
 
 export interface ColumnChoice {
   /** A column, or an `a.b` path into one. */
@@ -52,7 +52,7 @@ export async function withAnswers<Request extends EvaluationRequest>(
         if (metrics?.length) request = { ...request, metrics };
       }
       if (!asksForColumn(problem, request.file)) continue;
-      const column = new Map(columns).get(subject);
+      const column = mapsInFile(problem, request.file) ? undefined : new Map(columns).get(subject);
       if (column && present.has(column) && !Object.hasOwn(request.mapping ?? {}, subject)) {
         request = { ...request, mapping: { ...request.mapping, [subject]: column } };
       } else if (code === 'no-responses' && model && !request.model) {

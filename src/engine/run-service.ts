@@ -1,6 +1,9 @@
 import type { DatasetSource } from '../core/dataset/types.js';
+import { fileKind, type DefinitionKind } from '../core/files/kinds.js';
 import { loadEvaluation } from '../core/files/load.js';
+import { readCurrent } from '../core/files/project-files.js';
 import type { EvaluationRequest } from '../core/files/request.js';
+import { setKey } from '../core/files/write.js';
 import { isError, ProblemError, type Problem } from '../core/problem.js';
 import { checkFile } from '../core/run/check-file.js';
 import { sourceOf } from '../core/run/context.js';
@@ -29,6 +32,11 @@ export function runService(context: EngineContext) {
     async columnChoices(dataset: string) {
       const source = sourceOf(dataset, await context.workspace(dataset));
       return columnChoices((await context.scans.current(source)).columns);
+    },
+
+    async mappingEdits(file: string, input: string, column: string) {
+      const text = await readCurrent(file, await context.workspace(file));
+      return setKey(text, fileKind(file) as DefinitionKind, ['column_mapping', input], column);
     },
 
     async withAnswers(request: RunRequest, answers: Record<string, Answers>) {

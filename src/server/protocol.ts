@@ -19,3 +19,5 @@ export const UNSAVED_NOTIFICATION = 'evalpad/unsavedDataset';
 /** Editor commands that quick fixes name. The second takes what is consented to. */
 export const SELECT_DATASET_COMMAND = 'evalpad.selectDataset';
 export const CONSENT_COMMAND = 'evalpad.consent';
+/** Takes the problem of a missing column. */
+export const MAP_COLUMN_COMMAND = 'evalpad.mapColumn';

@@ -20,6 +20,20 @@ describe('a metric file', () => {
     assert.deepEqual(Object.keys(inputs), ['response']);
   });
 
+  it("finds likely columns among a spreadsheet's headings", async () => {
+    const headings = ['Reply ID', 'Customer Message', 'Expected Reply', 'agentReply'];
+    const rows = [Object.fromEntries(headings.map((heading) => [heading, 'x']))];
+    const { problems } = await checkMetric('{prompt} {response} {reference}', { rows });
+    assert.deepEqual(
+      problems.map(({ suggestions }) => suggestions[0]),
+      ['Customer Message', 'agentReply', 'Expected Reply'],
+    );
+    assert.deepEqual((await checkMetric('{agent_reply}', { rows })).marks, []);
+    assert.deepEqual((await checkMetric('{expected_reply}', { rows })).marks, [
+      'response-not-shown expected_reply',
+    ]);
+  });
+
   for (const [keys, expected] of [
     ['scale: [5, 1, 3]', { scale: { kind: 'list', values: [1, 3, 5] } }],
     ['scale: { min: 0, max: 1 }', { scale: { kind: 'range', min: 0, max: 1 } }],

@@ -22,7 +22,12 @@ describe('diagnostics and quick fixes', () => {
     const { result, apply } = await at(fixesAt, '😀\r\n<respo|nes>');
     assert.deepEqual(
       result.map(({ title }) => title),
-      ['Change to response', 'Map respones to response', 'Send it as text'],
+      [
+        'Change to response',
+        'Map respones to response',
+        'Send it as text',
+        'Choose a column for respones…',
+      ],
     );
     assert.equal(apply(editsOf(result[0].edit)), '😀\r\n<response>');
   });

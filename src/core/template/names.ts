@@ -29,7 +29,7 @@ const RESPONSE_SYNONYMS = [
 /** What other tools call each input. They are offered, never guessed. */
 const SYNONYMS = [
   RESPONSE_SYNONYMS,
-  listed('prompt query question input user_input instruction request user_message'),
+  listed('prompt query question input user_input instruction request user_message message'),
   listed(
     'reference ground_truth expected expected_output expected_answer expected_response ' +
       'reference_answer ideal gold target truth label answer',
@@ -48,6 +48,22 @@ export const isResponse = isAmong(RESPONSE_ALIASES);
 export const isBaseline = isAmong([BASELINE]);
 export const isStandard = isAmong([...STANDARD_COLUMNS, ...RESPONSE_ALIASES]);
 export const soundsLikeResponse = isAmong(RESPONSE_SYNONYMS);
+
+/**
+ * The inputs that a heading of several words could stand for. It must end in a synonym, and its
+ * first one decides: "Agent Reply" is a response, "Expected Reply" a reference, "Reply ID" neither.
+ */
+function synonymsOf(heading: string): string[][] {
+  const groupsOf = (word: string) => SYNONYMS.filter((group) => isAmong(group)(word));
+  const whole = groupsOf(heading);
+  if (whole.length > 0) return whole;
+  const known = heading.split(/[\s_-]+|(?<=\p{Ll})(?=\p{Lu})/u).map(groupsOf);
+  return known.at(-1)?.length ? known.find((groups) => groups.length > 0)! : [];
+}
+
+/** Looser than `soundsLikeResponse`, so only for what is shown or offered. */
+export const mayBeResponse = (name: string): boolean =>
+  synonymsOf(name).includes(RESPONSE_SYNONYMS);
 
 /** The column that `a.b` starts from. */
 export const headOf = (name: string): string => name.split('.', 1)[0] as string;
@@ -70,13 +86,15 @@ export function nearMisses(name: string, names: readonly string[]): string[] {
 
 /** What the writer of `name` may have meant: near misses, then synonyms, then longer names. */
 export function likelyNames(name: string, names: readonly string[]): string[] {
-  const synonyms = SYNONYMS.filter((group) => isAmong(group)(name)).flat();
+  const groups = SYNONYMS.filter((group) => isAmong(group)(name));
+  const isAkin = (other: string) => groups.some((group) => synonymsOf(other).includes(group));
   const containing = (other: string) =>
     name.length > 2 && other.toLowerCase().includes(name.toLowerCase());
   return [
     ...new Set([
       ...nearMisses(name, names),
-      ...synonyms.flatMap((synonym) => findColumn(synonym, names) ?? []),
+      ...groups.flat().flatMap((synonym) => findColumn(synonym, names) ?? []),
+      ...names.filter(isAkin),
       ...names.filter(containing),
     ]),
   ];

@@ -10,6 +10,7 @@ import { previewRow, type Preview } from '../../core/run/preview.js';
 import { templateText } from '../../core/template/analyse.js';
 import { BASELINE } from '../../core/template/names.js';
 import type { Workspace } from '../../core/workspace.js';
+import { asksForColumn } from '../questions.js';
 import { formErrors, inputsOf, keysOf, wordingOf } from './form.js';
 
 export const guidedText = (form: Form): string => definitionText('metric', keysOf(form));
@@ -40,6 +41,16 @@ const promptOf = ({ plans }: Preview) => plans[0]?.requests.find((sent) => 'requ
 const messages = ({ problems }: Preview, severity: string) =>
   problems.filter((problem) => problem.severity === severity).map(({ message }) => message);
 
+/** The form has no field for a mapping, so it says where one comes from. */
+function misfits({ problems, dataset = '' }: Preview, file: string): string[] {
+  const errors = problems.filter(isError);
+  const asked = errors.filter((problem) => asksForColumn(problem, file));
+  const names = [...new Set(asked.map(({ subject }) => `"${subject}"`))].join(' or ');
+  const note = `${basename(dataset)} has no ${names} column. Save and run the metric, and you are asked which to read instead.`;
+  const others = errors.filter((problem) => !asked.includes(problem)).map(({ message }) => message);
+  return asked.length > 0 ? [note, ...others] : others;
+}
+
 export async function previewForm(
   form: Form,
   folder: string,
@@ -58,7 +69,7 @@ export async function previewForm(
   const prompt = promptOf(real);
   if (prompt && real.dataset) return { errors, warnings, prompt, dataset: basename(real.dataset) };
   // The metric may be meant for another dataset, so a misfit does not keep it from being saved.
-  if (real.dataset) warnings.push(...messages(real, 'error'));
+  if (real.dataset) warnings.push(...misfits(real, file));
   return { errors, warnings, prompt: promptOf(blank) };
 }
 

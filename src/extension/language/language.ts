@@ -1,6 +1,8 @@
 import { Disposable, workspace, type TextDocument } from 'vscode';
 import { fileKind, isDefinitionKind } from '../../core/files/kinds.js';
-import { CONSENT_COMMAND } from '../../server/protocol.js';
+import type { Problem } from '../../core/problem.js';
+import { CONSENT_COMMAND, MAP_COLUMN_COMMAND } from '../../server/protocol.js';
+import { askForColumn } from '../run/ask-column.js';
 import { askForConsent } from '../run/ask.js';
 import type { Services } from '../services.js';
 
@@ -21,6 +23,9 @@ export function registerLanguage(services: Services): Disposable {
     workspace.onDidOpenTextDocument(startIfNeeded),
     services.selection.onDidChange(startIfNeeded),
     services.command(CONSENT_COMMAND, (subject: string) => askForConsent(services, subject)),
+    services.command(MAP_COLUMN_COMMAND, (problem: Problem & { file: string }) =>
+      askForColumn(services, { file: problem.file }, problem),
+    ),
     new Disposable(() => void started?.then((client) => void client?.dispose())),
   );
 }

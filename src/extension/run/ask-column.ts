@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
 import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
-import type { Problem } from '../../core/problem.js';
+import { problemError, type Problem } from '../../core/problem.js';
 import type { RunRequest } from '../../core/run/prepare.js';
 import type { ColumnChoice } from '../../engine/answers.js';
+import { mapsInFile } from '../../engine/questions.js';
 import { answered } from '../answered.js';
+import { applyEdits } from '../apply-edits.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { pickModel } from '../models/pick-model.js';
 import type { Services } from '../services.js';
@@ -17,21 +19,33 @@ interface Item extends QuickPickItem {
 const section = (label: string, items: Item[]): Item[] =>
   items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
 
+async function writeMapping({ engine }: Services, file: string, input: string, column: string) {
+  const edits = await engine.mappingEdits(file, input, column);
+  if (edits.length > 0) return applyEdits(file, edits);
+  throw problemError('edit-refused', `Add "${input}: ${column}" to column_mapping.`, { file });
+}
+
 /** Asks which column stands for an input that the dataset lacks, and always offers a way on. */
 export async function askForColumn(
   services: Services,
   request: RunRequest,
-  { code, subject: input = '', suggestions = [] }: Problem,
+  problem: Problem,
 ): Promise<void> {
+  const { code, subject: input = '', suggestions = [] } = problem;
   const { engine, selection } = services;
   const dataset = (await engine.datasetOf(request))!;
   const choices = await engine.columnChoices(dataset);
-  const others = (answersAbout(services, dataset).columns ?? []).filter(([name]) => name !== input);
+  const { columns = [] } = answersAbout(services, dataset);
+  const others = columns.filter(([name]) => name !== input);
 
   const columnItem = ({ name, example }: ColumnChoice): Item => ({
     label: name,
     description: example?.replace(/\s+/g, ' '),
-    choose: () => remember(services, dataset, { columns: [...others, [input, name]] }),
+    async choose() {
+      if (mapsInFile(problem, request.file))
+        await writeMapping(services, request.file, input, name);
+      await remember(services, dataset, { columns: [...others, [input, name]] });
+    },
   });
   const generate: Item = {
     label: '$(sparkle) Generate the responses with a model...',
@@ -50,7 +64,9 @@ export async function askForColumn(
     choose: async () => selection.set(await pickDataset(services)),
   };
 
-  const likely = suggestions.flatMap((name) => choices.find((it) => it.name === name) ?? []);
+  const likely = [...new Set([new Map(columns).get(input), ...suggestions])].flatMap(
+    (name) => choices.find((it) => it.name === name) ?? [],
+  );
   const canGenerate = code === 'no-responses' ? [generate] : [];
   const isSelected = !request.dataset && dataset !== request.file && dataset === selection.path;
   const items = [

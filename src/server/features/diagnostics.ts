@@ -4,7 +4,7 @@ import type { CodeAction, Command, Diagnostic } from 'vscode-languageserver';
 import { isError, lineRange, type Problem, type Range } from '../../core/problem.js';
 import { lspEdit, lspLocation, lspRange, touches } from '../positions.js';
 import type { Analysis } from '../project.js';
-import { CONSENT_COMMAND, SELECT_DATASET_COMMAND } from '../protocol.js';
+import { CONSENT_COMMAND, MAP_COLUMN_COMMAND, SELECT_DATASET_COMMAND } from '../protocol.js';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -48,7 +48,14 @@ function shownProblems({ file, problems, profile }: Analysis): (Problem & { rang
 export const diagnostics = (analysis: Analysis): Diagnostic[] =>
   shownProblems(analysis).map(toDiagnostic);
 
-function commandFor({ code, subject }: Problem): Command | undefined {
+function commandFor(problem: Problem, file: string): Command | undefined {
+  const { code, subject } = problem;
+  if ((code === 'unknown-column' || code === 'no-responses') && problem.file === file) {
+    // Whichever column is chosen, the file gets a mapping: a model is for a run to ask about.
+    const missing = { ...problem, code: 'unknown-column' };
+    const title = `Choose a column for ${subject}…`;
+    return { title, command: MAP_COLUMN_COMMAND, arguments: [missing] };
+  }
   if (code === 'no-dataset') return { title: 'Choose a dataset…', command: SELECT_DATASET_COMMAND };
   if (code !== 'needs-consent') return undefined;
   return { title: `Allow ${subject}…`, command: CONSENT_COMMAND, arguments: [subject] };
@@ -62,9 +69,11 @@ export function quickFixes(analysis: Analysis, range: Range): CodeAction[] {
       .filter(({ edits }) => edits.length > 0)
       .map(({ title, edits }, index): CodeAction => {
         const edit = lspEdit(analysis.file.file, edits);
-        return { ...common, title, edit, isPreferred: index === 0 };
+        // With no likely column, what is left turns a placeholder into text: never a safe guess.
+        const isPreferred = index === 0 && problem.suggestions?.length !== 0;
+        return { ...common, title, edit, isPreferred };
       });
-    const command = commandFor(problem);
+    const command = commandFor(problem, analysis.file.file);
     return command ? [...actions, { ...common, title: command.title, command }] : actions;
   });
 }

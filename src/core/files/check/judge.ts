@@ -1,7 +1,7 @@
 import { errorProblem, isError, type Problem } from '../../problem.js';
 import type { Inputs, JudgeMetric } from '../../run/plan.js';
 import { examplesSection, guidedTemplate } from '../../template/guided.js';
-import { headOf, soundsLikeResponse } from '../../template/names.js';
+import { headOf, mayBeResponse } from '../../template/names.js';
 import { findTokens } from '../../template/tokens.js';
 import { Binder, type Use } from './binder.js';
 import { checkModel, generationConfig } from './model.js';
@@ -93,7 +93,7 @@ function checkWhatIsShown(
   const shows = (use: Use) =>
     candidate
       ? inputs[use.name]?.from === 'response'
-      : [...use.name.split('.'), headOf(columnOf(use))].some(soundsLikeResponse);
+      : [...use.name.split('.'), headOf(columnOf(use))].some(mayBeResponse);
   const last = uses.at(-1);
   if (last && !pairwise && !uses.some(shows)) {
     const message = `This template never shows the response${candidate ? ', so it cannot judge what the candidate writes' : ''}. Add {response}.`;
