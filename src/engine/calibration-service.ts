@@ -128,7 +128,7 @@ export function calibrationService(context: EngineContext) {
 
     /** For the lens of a metric file. Undefined when its metric has no labels in these runs. */
     async agreementOf(file: string, root: string, runIds: string[], chosen: Map<string, string>) {
-      const store = new Store(await context.workspace(root));
+      const store = await context.store(root);
       const { plan, columns } = await store.findRun(runIds[0]!);
       const metric = plan.metrics.filter(isJudged).find((each) => each.file === file);
       if (!metric) return undefined;

@@ -1,5 +1,9 @@
 import { DatasetScans } from '../core/dataset/scans.js';
+import type { DatasetSource } from '../core/dataset/types.js';
+import { readCurrent } from '../core/files/project-files.js';
 import type { Transport } from '../core/models/types.js';
+import { sourceOf, type RunContext } from '../core/run/context.js';
+import { Store } from '../core/store/store.js';
 import type { Workspace } from '../core/workspace.js';
 import type { Remote } from './channel.js';
 import type { BufferEdit, Host } from './host.js';
@@ -29,6 +33,23 @@ export class EngineContext {
       ]),
     );
     return { ...workspace, unsaved: { ...this.drafts, ...this.unsaved } };
+  }
+
+  async store(path: string): Promise<Store> {
+    return new Store(await this.workspace(path));
+  }
+
+  async source(dataset: string): Promise<DatasetSource> {
+    return sourceOf(dataset, await this.workspace(dataset));
+  }
+
+  /** As the editor has it, saved or not. */
+  async text(file: string): Promise<string> {
+    return readCurrent(file, await this.workspace(file));
+  }
+
+  async forRun(path: string, signal = new AbortController().signal): Promise<RunContext> {
+    return { workspace: await this.workspace(path), transport: await this.transport(), signal };
   }
 
   /** Reaches models through the host, with the keys and addresses that are set now. */

@@ -3,7 +3,6 @@ import { STARTING_RUBRICS } from '../../webview/customize/rubrics.js';
 import { predefinedText } from '../catalog/catalog.js';
 import { DefinitionFile } from '../core/files/definition-file.js';
 import { definitionName, fileKind } from '../core/files/kinds.js';
-import { readCurrent } from '../core/files/project-files.js';
 import { isError, ProblemError, problemError } from '../core/problem.js';
 import type { EngineContext } from './context.js';
 import { formOf } from './customize/form.js';
@@ -20,7 +19,7 @@ function blankForm(): Form {
 export function customizeService(context: EngineContext) {
   async function fileForm(file: string): Promise<Form | undefined> {
     if (fileKind(file) !== 'metric') return undefined;
-    const text = await readCurrent(file, await context.workspace(file));
+    const text = await context.text(file);
     const { keys, problems } = new DefinitionFile(file, text, 'metric');
     if (!keys.rating_rubric) return undefined;
     // Keys that are not valid would be missing from the copy.

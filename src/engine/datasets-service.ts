@@ -42,6 +42,6 @@ export const datasetsService = (context: EngineContext) => ({
 
   /** What is known as soon as the first rows are read, or else at the end of the scan. */
   async datasetProfile(path: string, until: 'current' | 'complete') {
-    return context.scans[until](sourceOf(path, await context.workspace(path)));
+    return context.scans[until](await context.source(path));
   },
 });

@@ -1,13 +1,8 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { definitionName } from '../core/files/kinds.js';
 import type { EvaluationRequest } from '../core/files/request.js';
 import { definitionText } from '../core/files/write.js';
-
-/** How one file names another. */
-export function referenceTo(target: string, from: string): string {
-  const way = relative(dirname(from), target).replaceAll(sep, '/');
-  return isAbsolute(way) || way.startsWith('../') ? way : `./${way}`;
-}
+import { referenceFrom } from '../core/paths.js';
 
 /**
  * The eval file, at `path`, that runs a dataset as the request does. An eval file names no model,
@@ -17,7 +12,7 @@ export function evalFileFor(
   { file, metrics = [], mapping, model }: EvaluationRequest,
   path: string,
 ) {
-  const from = (target: string) => referenceTo(target, path);
+  const from = (target: string) => referenceFrom(dirname(path), target);
   const candidate = model && {
     path: join(dirname(path), `${definitionName(path)}.candidate.md`),
     text: definitionText('candidate', { model }, '{prompt}'),

@@ -7,6 +7,7 @@ import { calibrationService } from './calibration-service.js';
 import { customizeService } from './customize-service.js';
 import { datasetsService } from './datasets-service.js';
 import { inlineService } from './inline-service.js';
+import { mergeServices } from './merge-services.js';
 import { modelsService } from './models-service.js';
 import { previewService } from './preview-service.js';
 import { pythonService } from './python-service.js';
@@ -16,20 +17,21 @@ import { templatesService } from './templates-service.js';
 import { testingService } from './testing-service.js';
 import { vertexService } from './vertex-service.js';
 
-const services = (context: EngineContext) => ({
-  ...resultsService(context),
-  ...calibrationService(context),
-  ...datasetsService(context),
-  ...inlineService(context),
-  ...modelsService(context),
-  ...pythonService(context),
-  ...runService(context),
-  ...templatesService(context),
-  ...testingService(context),
-  ...previewService(context),
-  ...customizeService(context),
-  ...vertexService(context),
-});
+const services = (context: EngineContext) =>
+  mergeServices(
+    resultsService(context),
+    calibrationService(context),
+    datasetsService(context),
+    inlineService(context),
+    modelsService(context),
+    pythonService(context),
+    runService(context),
+    templatesService(context),
+    testingService(context),
+    previewService(context),
+    customizeService(context),
+    vertexService(context),
+  );
 
 export type Engine = ReturnType<typeof services>;
 

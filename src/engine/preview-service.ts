@@ -46,9 +46,7 @@ export function previewService(context: EngineContext) {
 
     /** The next preview of this row has the results. */
     async judgePreviewedRow(request: EvaluationRequest, row: number, signal: AbortSignal) {
-      const workspace = await context.workspace(request.file);
-      const transport = await context.transport();
-      const preview = await tryRow(request, row, { workspace, transport, signal }, scans);
+      const preview = await tryRow(request, row, await context.forRun(request.file, signal), scans);
       tried = { place: placeOf(request.file, preview.dataset, row), steps: stepsOf(preview) };
     },
   };

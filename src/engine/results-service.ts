@@ -9,21 +9,17 @@ import { entriesAt, rowDetail, wholeText } from '../core/results/row-detail.js';
 import { runLabels } from '../core/results/run-labels.js';
 import { RunSet } from '../core/results/run-set.js';
 import type { RowQuery, RunSource } from '../core/results/types.js';
-import { sourceOf } from '../core/run/context.js';
 import { rowRequests } from '../core/run/requests.js';
 import { rerunRow } from '../core/run/rerun.js';
-import { Store } from '../core/store/store.js';
 import type { EngineContext } from './context.js';
 
 export function resultsService(context: EngineContext) {
-  const storeOf = async (root: string) => new Store(await context.workspace(root));
-
   /** One panel shows results, so one view is kept. */
   let kept: { key: string; view: Promise<ResultsView> } | undefined;
 
   async function using<Answer>(source: RunSource, use: (view: ResultsView) => Promise<Answer>) {
     const open = async () =>
-      new ResultsView(await RunSet.open(await storeOf(source.root), source.runIds));
+      new ResultsView(await RunSet.open(await context.store(source.root), source.runIds));
     const key = JSON.stringify(source);
     if (kept?.key !== key) kept = { key, view: open() };
     try {
@@ -71,17 +67,16 @@ export function resultsService(context: EngineContext) {
         const { stored, manifest } = set.runs[0];
         const file = manifest.plan.dataset;
         const [row] = (await stored.rows([position])) as [Row];
-        const line = await locateRow(sourceOf(file, await context.workspace(file)), row);
+        const line = await locateRow(await context.source(file), row);
         return { file, line: line ?? row.line, found: line !== undefined };
       }),
 
     rerunResult: (source: RunSource, position: number, signal: AbortSignal) =>
       using(source, async ({ set }) => {
-        const workspace = await context.workspace(source.root);
-        const transport = await context.transport();
+        const runContext = await context.forRun(source.root, signal);
         for (const [index, { stored }] of set.runs.entries()) {
           const own = set.positionIn(index, position);
-          if (own >= 0) await rerunRow(stored, own, { workspace, transport, signal });
+          if (own >= 0) await rerunRow(stored, own, runContext);
         }
         // The view's own runs took the change in, so a refresh would not report it.
         kept = undefined;
@@ -90,15 +85,15 @@ export function resultsService(context: EngineContext) {
     closeResults: () => void (kept = undefined),
 
     exportResults: async ({ root, runIds }: RunSource, path: string) =>
-      exportRuns(await storeOf(root), runIds, path),
+      exportRuns(await context.store(root), runIds, path),
 
-    storedRuns: async (root: string) => (await storeOf(root)).listRuns(),
+    storedRuns: async (root: string) => (await context.store(root)).listRuns(),
 
     renameRun: async (root: string, id: string, name: string) =>
-      (await storeOf(root)).renameRun(id, name),
+      (await context.store(root)).renameRun(id, name),
 
-    deleteRun: async (root: string, id: string) => (await storeOf(root)).deleteRun(id),
+    deleteRun: async (root: string, id: string) => (await context.store(root)).deleteRun(id),
 
-    pruneRuns: async (root: string, keep: number) => (await storeOf(root)).prune(keep),
+    pruneRuns: async (root: string, keep: number) => (await context.store(root)).prune(keep),
   };
 }

@@ -6,7 +6,6 @@ import type { EvaluationRequest } from '../core/files/request.js';
 import { setKey } from '../core/files/write.js';
 import { isError, ProblemError, type Problem } from '../core/problem.js';
 import { checkFile } from '../core/run/check-file.js';
-import { sourceOf } from '../core/run/context.js';
 import { estimateRun, type Estimate } from '../core/run/estimate.js';
 import { executeRun, type RunEvent } from '../core/run/execute.js';
 import { prepareRun, type RunRequest } from '../core/run/prepare.js';
@@ -30,7 +29,7 @@ export function runService(context: EngineContext) {
     datasetOf,
 
     async columnChoices(dataset: string) {
-      const source = sourceOf(dataset, await context.workspace(dataset));
+      const source = await context.source(dataset);
       return columnChoices((await context.scans.current(source)).columns);
     },
 
@@ -62,9 +61,7 @@ export function runService(context: EngineContext) {
       onEvent: (event: RunEvent) => void,
       signal: AbortSignal,
     ): Promise<RunReply> {
-      const workspace = await context.workspace(request.file);
-      const transport = await context.transport();
-      const prepared = await prepareRun(request, { workspace, transport, signal });
+      const prepared = await prepareRun(request, await context.forRun(request.file, signal));
       const estimate = mostCalls < Infinity ? await estimateRun(prepared) : undefined;
       if (estimate && estimate.calls > mostCalls) return { estimate, rowCount: prepared.rowCount };
       return { runs: await executeRun(prepared, onEvent), warnings: prepared.warnings };

@@ -1,19 +1,18 @@
+import { dirname } from 'node:path';
 import { predefinedText } from '../catalog/catalog.js';
 import { checkEvaluation } from '../core/files/check.js';
 import { describeMetrics, type MetricChoice } from '../core/files/fit.js';
 import { fileKind } from '../core/files/kinds.js';
 import { loadEvaluation } from '../core/files/load.js';
-import { readCurrent } from '../core/files/project-files.js';
-import { sourceOf } from '../core/run/context.js';
+import { referenceFrom } from '../core/paths.js';
 import { templateText as spelledOut } from '../core/template/analyse.js';
 import type { EngineContext } from './context.js';
-import { referenceTo } from './eval-file.js';
 
 type Template = Pick<MetricChoice, 'name' | 'file'>;
 
 export function templatesService(context: EngineContext) {
   async function templateText({ name, file }: Template): Promise<string | undefined> {
-    return file ? readCurrent(file, await context.workspace(file)) : predefinedText(name);
+    return file ? context.text(file) : predefinedText(name);
   }
 
   return {
@@ -21,7 +20,7 @@ export function templatesService(context: EngineContext) {
 
     /** The predefined metrics and those in the projects of these paths, against a dataset. */
     async metricChoices(paths: string[], dataset?: string): Promise<MetricChoice[]> {
-      const source = dataset && sourceOf(dataset, await context.workspace(dataset));
+      const source = dataset && (await context.source(dataset));
       const profile = source ? await context.scans.current(source) : undefined;
       const workspaces = await Promise.all(paths.map((path) => context.workspace(path)));
       const choices = new Map<string, MetricChoice>();
@@ -37,7 +36,7 @@ export function templatesService(context: EngineContext) {
       const { name, file } = template;
       const text = await templateText(template);
       if (!text || (file && fileKind(file) !== 'metric') || fileKind(target.path) === 'eval') {
-        return file ? referenceTo(file, target.path) : name;
+        return file ? referenceFrom(dirname(target.path), file) : name;
       }
       if (target.isAtStart) return text;
       const request = { file: 'none.jsonl', metrics: [file ?? name] };

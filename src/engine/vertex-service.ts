@@ -1,8 +1,6 @@
 import { setKey } from '../core/files/write.js';
-import type { RunContext } from '../core/run/context.js';
 import type { RunRequest } from '../core/run/prepare.js';
 import { Store } from '../core/store/store.js';
-import { readText } from '../core/text-file.js';
 import { downloadDataset } from '../core/vertex/batch/download.js';
 import { draftEvaluation, type BatchOptions } from '../core/vertex/batch/draft.js';
 import { CloudClient } from '../core/vertex/client.js';
@@ -15,33 +13,23 @@ import type { TuningOptions } from '../core/vertex/tuning/options.js';
 import type { EngineContext } from './context.js';
 
 export function vertexService(context: EngineContext) {
-  async function contextOf(
-    path: string,
-    signal = new AbortController().signal,
-  ): Promise<RunContext> {
-    return {
-      workspace: await context.workspace(path),
-      transport: await context.transport(),
-      signal,
-    };
-  }
   const jobsOf = async (root: string) => new Jobs(await context.workspace(root));
 
   return {
     downloadVertexDataset: async (file: string, uri: string, signal: AbortSignal) =>
-      downloadDataset(uri, await contextOf(file, signal)),
+      downloadDataset(uri, await context.forRun(file, signal)),
 
     draftVertexEvaluation: async (
       request: RunRequest,
       options: BatchOptions,
       signal: AbortSignal,
-    ) => draftEvaluation(request, options, await contextOf(request.file, signal)),
+    ) => draftEvaluation(request, options, await context.forRun(request.file, signal)),
 
     draftVertexTuning: async (request: RunRequest, options: TuningOptions, signal: AbortSignal) =>
-      draftTuning(request, options, await contextOf(request.file, signal)),
+      draftTuning(request, options, await context.forRun(request.file, signal)),
 
     startVertexJob: async (root: string, draft: Draft, signal: AbortSignal) =>
-      startJob(draft, await contextOf(root, signal)),
+      startJob(draft, await context.forRun(root, signal)),
 
     vertexJobs: async (root: string) => (await jobsOf(root)).list(),
 
@@ -49,16 +37,16 @@ export function vertexService(context: EngineContext) {
 
     /** It settles when the job has ended, which may be hours away. */
     fetchVertexJob: async (root: string, id: string, signal: AbortSignal) =>
-      fetchJob(await (await jobsOf(root)).find(id), await contextOf(root, signal)),
+      fetchJob(await (await jobsOf(root)).find(id), await context.forRun(root, signal)),
 
     async judgeEdits(file: string, judge: string) {
-      const text = (await context.workspace(file)).unsaved?.[file] ?? (await readText(file));
+      const text = await context.text(file);
       return setKey(text, 'metric', ['judge'], judge);
     },
 
     /** Where a run would be logged. It sends nothing. */
     async vertexExperiment(root: string, id: string) {
-      const runContext = await contextOf(root);
+      const runContext = await context.forRun(root);
       const { parent } = new CloudClient(runContext);
       return {
         parent,
@@ -67,7 +55,7 @@ export function vertexService(context: EngineContext) {
     },
 
     async logRunToVertex(root: string, id: string, experiment: string, signal: AbortSignal) {
-      const runContext = await contextOf(root, signal);
+      const runContext = await context.forRun(root, signal);
       return logRun(await new Store(runContext.workspace).findRun(id), experiment, runContext);
     },
   };

@@ -1,11 +1,14 @@
-import { DatasetScans } from '../../src/core/dataset/scans.js';
-import { directTransport } from '../../src/core/models/direct-transport.js';
+import { EngineContext } from '../../src/engine/context.js';
+import { relayFetch } from '../../src/extension/host/relay-fetch.js';
 
 /** An engine's context with no editor behind it. Tests change `workspace` as the editor would. */
 export function contextOf(workspace, env = {}) {
-  return {
-    scans: new DatasetScans(),
-    workspace: async () => ({ trusted: true, settings: {}, ...workspace }),
-    transport: async () => directTransport(env),
-  };
+  return new EngineContext({
+    workspace: () => ({
+      workspace: { trusted: true, settings: {}, ...workspace },
+      buffers: workspace.unsaved ?? {},
+    }),
+    environment: () => env,
+    fetch: relayFetch,
+  });
 }

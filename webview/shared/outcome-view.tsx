@@ -1,14 +1,15 @@
 import { counted, formatFigure, outcomeLabel } from '../../src/core/report/format.js';
-import { reasonFor, unscored, type Outcome, type Sample } from '../../src/core/run/outcome.js';
+import {
+  reasonFor,
+  sampleOutcome,
+  unscored,
+  type Outcome,
+  type Sample,
+} from '../../src/core/run/outcome.js';
 import type { Metric } from '../../src/core/run/plan.js';
 import { Moments } from '../../src/core/stats/moments.js';
 import './outcome-view.css';
 import { Score, scoreNotes } from './score.js';
-
-function verdictOf({ score, choice, error = '' }: Sample): Outcome {
-  if (choice) return { status: 'chosen', choice };
-  return score === undefined ? unscored(error) : { status: 'scored', score };
-}
 
 /** How far the samples, or the two orders, agree. */
 function spreadOf(metric: Metric, outcome: Outcome): string[] {
@@ -39,7 +40,7 @@ function SampleView({ metric, sample }: { metric: Metric; sample: Sample }) {
   return (
     <li>
       <div class="verdict">
-        <Score metric={metric} outcome={verdictOf(sample)} />
+        <Score metric={metric} outcome={sampleOutcome(sample)} />
         {swapped && <span class="muted">swapped</span>}
       </div>
       <div class="stack grow">

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { isBinaryDataset } from './kinds.js';
 import { RowCursor } from './row-cursor.js';
 import { scanApart, scanDataset } from './scan.js';
+import { stampOf } from './stamp.js';
 import type { DatasetProfile, DatasetSource, Row } from './types.js';
 
 /** What is known of one version of a dataset. */
@@ -18,16 +18,6 @@ interface Entry {
 interface Waiter {
   needsComplete: boolean;
   resolve(profile: DatasetProfile): void;
-}
-
-function stampOf(path: string): string {
-  try {
-    // Synchronous, so that calls take effect in the order that they were made.
-    const { mtimeMs, ctimeMs, size, ino } = statSync(path);
-    return `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
-  } catch {
-    return 'unreadable';
-  }
 }
 
 /** Profiles datasets in the background, once for each version of a file or of its unsaved text. */

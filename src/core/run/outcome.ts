@@ -72,3 +72,8 @@ export interface RowResult {
 /** Why it has its score, or why it has none. */
 export const reasonFor = (outcome: Outcome): string | undefined =>
   outcome.status === 'unscored' ? outcome.reason : outcome.explanation;
+
+export function sampleOutcome({ score, choice, error = '' }: Sample): Outcome {
+  if (choice) return { status: 'chosen', choice };
+  return score === undefined ? unscored(error) : { status: 'scored', score };
+}

@@ -1,6 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { stringifyCell } from '../../core/dataset/cells.js';
 import { readRows } from '../../core/dataset/read.js';
+import { stampOf } from '../../core/dataset/stamp.js';
 import { sourceOf } from '../../core/run/context.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import { Store } from '../../core/store/store.js';
@@ -46,11 +46,6 @@ function groupsToShow(runs: RunManifest[]): RunManifest[][] {
   const alike = useful.filter((group) => columnsOf(group) === columnsOf(useful[0]!));
   const whole = alike.findIndex(([run]) => !run!.selection);
   return alike.slice(0, whole < 0 ? MOST_GROUPS : Math.min(whole + 1, MOST_GROUPS));
-}
-
-async function stampOf(path: string): Promise<string> {
-  const { mtimeMs, size } = await stat(path);
-  return `${mtimeMs} ${size}`;
 }
 
 /** The scores of one open dataset, by its lines as they are now. */
@@ -132,7 +127,7 @@ export class DatasetScores {
 
   private async readRows(workspace: Workspace): Promise<CurrentRows> {
     const source = sourceOf(this.path, workspace);
-    const version = source.text ?? (await stampOf(this.path));
+    const version = source.text ?? stampOf(this.path);
     if (version === this.rows.version) return this.rows;
     const rows: CurrentRows = { version, texts: [], lines: [] };
     // A line is broken for as long as it is being typed, and the rest keep their scores.

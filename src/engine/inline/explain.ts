@@ -1,30 +1,26 @@
 import { markdownText } from '../../core/report/markdown-text.js';
-import { conditionLabel, outcomeLabel, scaleLabel } from '../../core/report/format.js';
+import { bestLabel, conditionLabel, outcomeLabel, scaleLabel } from '../../core/report/format.js';
 import { passes } from '../../core/run/grading.js';
-import type { Outcome } from '../../core/run/outcome.js';
+import { sampleOutcome, type Outcome } from '../../core/run/outcome.js';
 import type { Metric } from '../../core/run/plan.js';
+import { shorten } from '../../core/short-text.js';
 import type { RowScore } from './aligned-group.js';
 
 const LONGEST_TEXT = 2000;
 
 const quoted = (text: string) =>
-  (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text)
-    .split('\n')
-    .map(markdownText)
-    .join('  \n');
+  shorten(text, LONGEST_TEXT).split('\n').map(markdownText).join('  \n');
 
 function facts(metric: Metric, outcome: Outcome): string[] {
   if (outcome.status === 'unscored') return [];
   const { scale, best, pass } = metric;
-  const samples = (outcome.samples ?? []).map(({ score, choice }) => {
-    if (choice) return outcomeLabel(metric, { status: 'chosen', choice });
-    return score === undefined ? 'none' : outcomeLabel(metric, { status: 'scored', score });
-  });
+  const samples = (outcome.samples ?? [])
+    .map(sampleOutcome)
+    .map((each) => (each.status === 'unscored' ? 'none' : outcomeLabel(metric, each)));
   const passed = passes(metric, outcome);
   return [
     scale && `scale ${scaleLabel(scale)}`,
-    best !== 'high' &&
-      `${best === 'low' ? 'lower' : best} is ${best === 'low' ? 'better' : 'best'}`,
+    best !== 'high' && bestLabel(best),
     pass && passed !== undefined && `${passed ? 'passes' : 'fails'} ${conditionLabel(pass)}`,
     samples.length > 1 && `samples ${samples.join(', ')}`,
   ].filter((fact) => typeof fact === 'string');
