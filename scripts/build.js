@@ -28,6 +28,9 @@ const node = {
   mainFields: ['module', 'main'],
   alias,
 };
+const host = { ...node, outdir: 'dist', outExtension: { '.js': '.cjs' }, external: ['vscode'] };
+// The language client outweighs the rest of the extension, so activation leaves it unread.
+const CLIENT = 'vscode-languageclient/node';
 
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
@@ -43,12 +46,12 @@ const results = await Promise.all([
     },
   }),
   build({
-    ...node,
+    ...host,
     entryPoints: ['src/extension/extension.ts'],
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    alias: { ...alias, [CLIENT]: './language-client.cjs' },
+    external: [...host.external, './language-client.cjs'],
   }),
+  build({ ...host, entryPoints: { 'language-client': CLIENT } }),
   build({
     ...common,
     entryPoints: ['webview/**/main.tsx'],
