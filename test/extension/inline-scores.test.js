@@ -102,4 +102,13 @@ describe('inline scores', () => {
     ]);
     assert.equal((await engine.updateScores(path('many.jsonl'))).bad.length, 500);
   });
+
+  it('leave out the names of three or more, so that the row stays in view', async () => {
+    await run('rows.csv', { metrics: ['exact_match', 'rouge_1', 'token_f1'] });
+    assert.deepEqual(await shown('rows.csv'), [
+      '2: ● 1 ● 1 ● 1',
+      '6: ○ 0 ○ 0 ○ 0',
+      '7: ● 1 ● 1 ● 1',
+    ]);
+  });
 });

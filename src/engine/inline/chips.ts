@@ -12,6 +12,8 @@ export interface Chip {
 }
 
 const LONGEST_NAME = 16;
+/** More names than this would push the row out of view beside the results. The hover has them. */
+const MOST_NAMED = 2;
 
 /** A full circle is the best end of the scale, whichever end that is. */
 const MARKS = { good: '●', middling: '◐', bad: '○', neutral: '·', unscored: '?', stale: '↻' };
@@ -33,12 +35,16 @@ function shortened(name: string): string {
   return `${letters.slice(0, 8).join('')}…${letters.slice(9 - LONGEST_NAME).join('')}`;
 }
 
-export function chipOf(score: RowScore, withCandidate: boolean): Chip {
-  const { run, metric, outcome } = score;
-  const tone = chipTone(score);
-  const decided = metric.pass && (tone === 'good' || tone === 'bad');
-  const mark = decided ? (tone === 'good' ? '✓' : '✗') : MARKS[tone];
-  const candidate = withCandidate ? `${shortened(run.manifest.plan.candidate?.name ?? '')} ` : '';
-  const value = outcome ? outcomeLabel(metric, outcome) : '…';
-  return { tone, text: `${mark} ${candidate}${shortened(metric.name)} ${value}` };
+export function chipsOf(scores: RowScore[]): Chip[] {
+  const withCandidate = scores.some(({ run }) => run !== scores[0]?.run);
+  return scores.map((score) => {
+    const { run, metric, outcome } = score;
+    const tone = chipTone(score);
+    const decided = metric.pass && (tone === 'good' || tone === 'bad');
+    const mark = decided ? (tone === 'good' ? '✓' : '✗') : MARKS[tone];
+    const value = outcome ? outcomeLabel(metric, outcome) : '…';
+    if (scores.length > MOST_NAMED) return { tone, text: `${mark} ${value}` };
+    const candidate = withCandidate ? `${shortened(run.manifest.plan.candidate?.name ?? '')} ` : '';
+    return { tone, text: `${mark} ${candidate}${shortened(metric.name)} ${value}` };
+  });
 }

@@ -6,7 +6,7 @@ import type { RunManifest } from '../../core/store/manifest.js';
 import { Store } from '../../core/store/store.js';
 import type { Workspace } from '../../core/workspace.js';
 import { AlignedGroup, type RowScore } from './aligned-group.js';
-import { chipOf, chipTone, type Chip } from './chips.js';
+import { chipsOf, chipTone, type Chip } from './chips.js';
 
 /** Lines count from 1. */
 export interface ScoredLine {
@@ -82,10 +82,7 @@ export class DatasetScores {
       // A JSON array on one line has many rows there, and room for the first one's scores.
       if (line < first || line === scored.at(-1)?.line) continue;
       const scores = this.scoresOf(row);
-      const withCandidate = scores.some(({ run }) => run !== scores[0]!.run);
-      if (scores.length > 0) {
-        scored.push({ line, chips: scores.map((score) => chipOf(score, withCandidate)) });
-      }
+      if (scores.length > 0) scored.push({ line, chips: chipsOf(scores) });
     }
     return scored;
   }
