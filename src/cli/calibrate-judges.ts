@@ -3,7 +3,12 @@ import { calibrate } from '../core/calibration/calibrate.js';
 import { compareJudges, requireCounterpart } from '../core/calibration/compare.js';
 import { storedRows } from '../core/calibration/judged-rows.js';
 import { labelledRows } from '../core/calibration/labelled-rows.js';
-import { labelledWork, withMetrics } from '../core/calibration/narrow.js';
+import {
+  labelledWork,
+  untaughtRows,
+  withMetrics,
+  withVerdicts,
+} from '../core/calibration/narrow.js';
 import { fileKind } from '../core/files/kinds.js';
 import type { RunContext } from '../core/run/context.js';
 import type { JudgeMetric } from '../core/run/plan.js';
@@ -23,21 +28,23 @@ async function prepareMetrics(request: RunRequest, context: RunContext, names?: 
   return { ...prepared, plans };
 }
 
-/** A stored run, or else the same evaluation with another metric file or another judge. */
+/** The same evaluation with another metric file, or else another judge. */
+function otherRequest(against: string, { request, plans }: PreparedRun): RunRequest {
+  if (fileKind(against) !== 'metric') return { ...request, judge: against };
+  const other = { ...request, dataset: plans[0]!.dataset };
+  const metric = absolute(against);
+  const isAlone = fileKind(request.file) === 'metric' && !request.metrics;
+  return isAlone ? { ...other, file: metric } : { ...other, metrics: [metric] };
+}
+
 async function otherSide(against: string, own: PreparedRun, store: Store) {
-  const { request, context, plans } = own;
-  if (fileKind(against) === 'metric') {
-    const other = { ...request, dataset: plans[0]!.dataset };
-    const metric = absolute(against);
-    const isAlone = fileKind(request.file) === 'metric' && !request.metrics;
-    return prepareRun(
-      isAlone ? { ...other, file: metric } : { ...other, metrics: [metric] },
-      context,
-    );
-  }
-  if (!against.includes('/')) return store.openRun(against);
-  const names = plans[0]!.metrics.map(({ name }) => name);
-  return prepareMetrics({ ...request, judge: against }, context, names);
+  const isMetric = fileKind(against) === 'metric';
+  if (!isMetric && !against.includes('/')) return store.openRun(against);
+  const names = isMetric ? undefined : own.plans[0]!.metrics.map(({ name }) => name);
+  const request = otherRequest(against, own);
+  const other = await prepareMetrics(request, own.context, names);
+  const rows = await untaughtRows(other);
+  return rows === request.rows ? other : prepareMetrics({ ...request, rows }, own.context, names);
 }
 
 /** The reports, or else the exit status of a run that stopped. */
@@ -47,7 +54,7 @@ async function runJudges(file: string, flags: CalibrateFlags, context: RunContex
   const whole = await prepareRun({ ...request, dryRun: true }, context);
   printProblems(whole.warnings);
   const { metrics, rows } = await labelledWork(whole, flags.human);
-  const own = await prepareMetrics({ ...request, rows }, context, metrics);
+  const own = await prepareMetrics({ ...request, rows }, context, [...metrics.keys()]);
   const other = flags.against ? await otherSide(flags.against, own, store) : undefined;
   const otherPlan = other && ('plans' in other ? other.plans[0] : other.manifest.plan);
   // A comparison that cannot be made is refused before any call is paid for.
@@ -64,10 +71,12 @@ async function runJudges(file: string, flags: CalibrateFlags, context: RunContex
   }
 
   const reports: Report[] = [];
-  for (const [i, name] of metrics.entries()) {
+  for (const [i, [name, labels]] of [...metrics].entries()) {
     const runs = storedRows(sides[0]!, name);
     const { metric } = runs[0]!;
-    const found = await labelledRows(runs, { columns: whole.columns, column: flags.human });
+    const found = labels
+      ? await withVerdicts(labels, runs)
+      : await labelledRows(runs, { columns: whole.columns, column: flags.human });
     const others = sides[1] && storedRows(sides[1], counterparts[i]!);
     reports.push({
       ...{ name, scheme: metric, column: found.column, problems: found.problems },

@@ -1,11 +1,14 @@
 import { calibratePredicted, metricNamed } from '../core/calibration/predicted.js';
 import { fileKind } from '../core/files/kinds.js';
 import { isError, problemError, ProblemError } from '../core/problem.js';
-import { isJudged, type JudgeMetric } from '../core/run/plan.js';
+import type { JudgeMetric } from '../core/run/plan.js';
 import type { CalibrateFlags } from './calibrate-command.js';
 import { printReports, type Report } from './calibrate-report.js';
 import { EXIT } from './exit-status.js';
 import { absolute, requestOf, workspaceOf } from './options.js';
+
+/** Errors that stop a run, and do not matter when no model is called and no code is run. */
+const ABOUT_CALLS = ['needs-consent', 'bad-model', 'no-model', 'no-judge', 'no-metrics'];
 
 /** The dataset, and the metric whose scale its verdicts are on, where a file or a flag names one. */
 async function predictedSource(file: string, flags: CalibrateFlags) {
@@ -14,17 +17,23 @@ async function predictedSource(file: string, flags: CalibrateFlags) {
   const { checkEvaluation } = await import('../core/files/check.js');
   const evaluation = await loadEvaluation(requestOf(file, flags), workspaceOf(flags, file));
   // With no profile no column is asked for: the texts that were judged need not be there.
-  const { plans, problems } = checkEvaluation(evaluation, undefined);
-  if (!plans[0]) {
-    const causes = problems.filter((it) => isError(it) || it.code === 'no-dataset');
+  const { parts, problems } = checkEvaluation(evaluation, undefined);
+  const path = evaluation.dataset;
+  const causes = problems.filter(
+    (it) => it.code === 'no-dataset' || (isError(it) && !ABOUT_CALLS.includes(it.code)),
+  );
+  if (path === undefined || causes.length > 0) {
     throw new ProblemError(causes.map((problem) => ({ ...problem, severity: 'error' })));
   }
-  const judges = plans[0].metrics.filter(isJudged);
+  // A metric is there once for each candidate.
+  const judges = parts
+    .flatMap(({ value }) => (value.kind === 'pointwise' || value.kind === 'pairwise' ? value : []))
+    .filter(({ name }, i, all) => all.findIndex((other) => other.name === name) === i);
   const names = [flags.predicted, flags.human].map(metricNamed);
   const metric: JudgeMetric | undefined = judges[1]
     ? judges.find(({ name }) => names.includes(name))
     : judges[0];
-  if (metric || !judges[1]) return { path: plans[0].dataset, metric };
+  if (metric || !judges[1]) return { path, metric };
   const message = 'It has several judge metrics. Pass --metric to say whose verdicts these are.';
   throw problemError('several-metrics', message, { file: absolute(file) });
 }

@@ -46,6 +46,38 @@ describe('evalpad calibrate', function () {
     assert.deepEqual([calm.n, calm.left_out.off_scale], [2, 1]);
   });
 
+  it('pays for no example and no unusable label, even where rows share a line', async () => {
+    const rows = graded(6, (i) => [1, 2, 3, 9, 5][i]);
+    const taught = (...numbers) => {
+      const examples = numbers.map((i) => `<response> answer ${i}. </response> Correct score: 1`);
+      return metricFile(`few_shot_examples: ${JSON.stringify(examples)}`);
+    };
+    const project = await openCalm([], exact, {
+      'rows.json': JSON.stringify(rows),
+      'calm.metric.md': taught(1),
+      'other.metric.md': taught(4),
+      'all.metric.md': taught(0, 1, 2, 4),
+    });
+    const flags = ['--dataset', 'rows.json', '--human', 'calm/human_rating'];
+    const { calm } = await calibrate(
+      project,
+      'calm.metric.md',
+      ...flags,
+      '--against',
+      'other.metric.md',
+    );
+    assert.deepEqual([calm.n, calm.accuracy, calm.comparison.n], [3, 1, 2]);
+    assert.deepEqual(calm.left_out, { examples: 1, stale: 0, off_scale: 1, unscored: 0 });
+    assert.deepEqual(project.standIn.requests.map(numberIn).sort(), [0, 0, 2, 2, 4]);
+
+    for (const files of [['all.metric.md'], ['calm.metric.md', '--against', 'all.metric.md']]) {
+      const { status, stderr } = await project.command('calibrate', ...files, ...flags);
+      assert.match(stderr, /every labelled row as an example|not among its examples/);
+      assert.equal(status, 2);
+    }
+    assert.equal(project.standIn.requests.length, 5);
+  });
+
   it('refuses before any call when there is nothing to measure', async () => {
     const project = await openCalm([{ prompt: 'q', response: 'answer 1', grade: 2 }]);
     for (const [flags, message] of [
@@ -143,6 +175,22 @@ describe('evalpad calibrate', function () {
       const { new: found } = await calibrate(project, 'mail.csv', ...flags);
       assert.deepEqual(found.confusion_matrix_labels, ['ham', 'spam']);
       assertClose(found.comparison.difference.accuracy, 1 / 3);
+    });
+
+    it('needs no usable judge, but a scale that can be read', async () => {
+      const judged = (judge) => metricFile().replace('local/judge', judge);
+      const project = await openCalm([{ mean: 3.75, gold: 4 }], exact, {
+        'far.metric.md': judged('vertex/projects/other/locations/global/endpoints/1'),
+        'odd.metric.md': judged('nowhere'),
+        'broken.metric.md': metricFile().replace('[1, 2, 3, 4, 5]', 'five'),
+      });
+      const flags = ['--predicted', 'mean', '--human', 'gold'];
+      for (const name of ['far', 'odd']) {
+        assert.equal((await calibrate(project, `${name}.metric.md`, ...flags))[name].accuracy, 1);
+      }
+      const { status, stderr } = await project.command('calibrate', 'broken.metric.md', ...flags);
+      assert.match(stderr, /broken\.metric\.md:3:.*scale/);
+      assert.equal(status, 2);
     });
 
     it("rates a mean on a metric's scale, though the judged text is not there", async () => {

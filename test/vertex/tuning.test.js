@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { LabelledRun } from '../../src/core/calibration/labelled-run.js';
+import { Store } from '../../src/core/store/store.js';
 import { choice, metricFile, responses, verdict } from '../cli/project.js';
 import { jsonl, parseJsonl } from '../support/scratch.js';
 import { useVertexProjects } from './project.js';
@@ -44,7 +46,7 @@ describe('evalpad vertex tune', () => {
     const checked = await command(...offered, '--json');
     assert.equal(JSON.parse(checked.stdout).metrics.m.n, 4, checked.stderr);
     const asked = standIn.requests.map(({ prompt }) => prompt);
-    for (const [prompt] of validation) assert.ok(asked.includes(prompt));
+    assert.deepEqual(asked.sort(), validation.map(([prompt]) => prompt).sort());
 
     // The same holds, and needs no consent, once the file names the judge and its rows have moved.
     write('m.metric.md', FILES['m.metric.md'].replace('local/judge', JUDGE));
@@ -52,6 +54,48 @@ describe('evalpad vertex tune', () => {
     const again = await command('calibrate', 'm.metric.md', '--json');
     assert.equal(JSON.parse(again.stdout).metrics.m.n, 5, again.stderr);
     assert.match((await command(...TUNE, '--dry-run')).stdout, /21 labelled rows/);
+  });
+
+  it('still knows the rows that it taught once the template reads fewer columns', async () => {
+    const files = { ...FILES, 'm.metric.md': metricFile('', 'Grade <response> for <prompt>') };
+    const { command, write } = await open(files, {}, { reply: () => verdict(1) });
+    await command(...TUNE, '--wait');
+    write('m.metric.md', metricFile());
+    const { stdout } = await command('calibrate', 'm.metric.md', '--judge', JUDGE, '--json');
+    const { n, left_out } = JSON.parse(stdout).metrics.m;
+    assert.deepEqual([n, left_out.examples], [4, 16]);
+  });
+
+  it('teaches generated responses, from the run of this dataset with the most labels', async () => {
+    const reply = ({ model, prompt }) =>
+      model === 'writer' ? `new ${prompt.replace('question', 'answer')}` : verdict(gradeOf(prompt));
+    const others = responses(30).map(({ prompt }) => ({ prompt: `secret ${prompt}` }));
+    const files = { ...FILES, 'rows.jsonl': jsonl(labelled(20)), 'other.jsonl': jsonl(others) };
+    const { command, run, folder, bodies, vertex } = await open(files, {}, { reply });
+    const model = ['--model', 'local/writer'];
+    assert.match((await command(...TUNE, ...model)).stderr, /Run this file, and label them first/);
+
+    for (const dataset of ['rows.jsonl', 'other.jsonl']) {
+      const { runs } = await run('m.metric.md', ...model, '--dataset', dataset);
+      const stored = await new Store({ root: folder, settings: {} }).openRun(runs[0].id);
+      const labelling = new LabelledRun([stored], 'm');
+      const { rows } = await labelling.read(undefined, []);
+      for (const i of rows.keys()) await labelling.label(rows, `${runs[0].id}/${i}`, (i % 5) + 1);
+    }
+    await run('m.metric.md', ...model, '--limit', '3');
+
+    const tuned = await command(...TUNE, ...model, '--wait');
+    assert.match(tuned.stderr, /Uploads 20 labelled rows of rows\.jsonl/);
+    const [{ supervisedTuningSpec: spec }] = bodies('/tuningJobs');
+    const training = turns(vertex.objects.get(spec.trainingDatasetUri));
+    assert.equal(training.length, 16);
+    for (const [asked, answer] of training) {
+      assert.match(asked, /^Grade this: new answer/);
+      assert.equal(answer, verdict(gradeOf(asked), ''));
+    }
+    const offered = /evalpad (calibrate .*)/.exec(tuned.stderr)[1].split(' ');
+    const { n, accuracy } = JSON.parse((await command(...offered, '--json')).stdout).metrics.m;
+    assert.deepEqual([n, accuracy], [4, 1]);
   });
 
   it('splits by the seed and the text, and keeps equal rows on one side', async () => {

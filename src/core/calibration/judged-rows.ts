@@ -3,6 +3,7 @@ import { cellAt, cellText } from '../dataset/cells.js';
 import { resolveInputs } from '../run/inputs.js';
 import type { Outcome } from '../run/outcome.js';
 import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
+import type { PreparedRun } from '../run/prepare.js';
 import { sourcesOf } from '../run/requests.js';
 import type { Values } from '../scoring/types.js';
 import type { Entry, StoredRun } from '../store/stored-run.js';
@@ -58,17 +59,20 @@ function brief({ explanation, samples, ...outcome }: Outcome): Outcome {
   return { ...outcome, samples: verdicts };
 }
 
+export const rowId = (number: number, { key }: JudgedText): string =>
+  [number, key.response, ...Object.values(key.inputs)].join();
+
 /** The rows of every candidate. Where two gave the same text to a row, it is there once. */
 export async function scanRows(runs: MetricRows[], options: ScanOptions): Promise<JudgedRow[]> {
   const rows = new Map<string, JudgedRow>();
   const examples = new ExampleFinder<JudgedRow>(runs[0]!.metric, options.examples);
   for (const [run, source] of runs.entries()) {
     const { plan, metric } = source;
-    const hash = textHasher(metric, options.otherColumns);
+    const trained = await trainedTexts(plan.dataset, metric.judge);
+    const hash = textHasher(metric, [...options.otherColumns, ...trained.columns]);
     const { responses } = partsOf(metric);
     // A column's labels describe the dataset's own responses.
     const column = judgesGenerated(metric) ? undefined : options.column;
-    const trained = await trainedTexts(plan.dataset, metric.judge);
     let position = -1;
     for await (const entries of source.entries()) {
       for (const entry of entries) {
@@ -77,7 +81,7 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
         if (!values) continue;
         const { cells, index, line } = entry.row;
         const text = hash(values, cells);
-        const id = [index, text.key.response, ...Object.values(text.key.inputs)].join();
+        const id = rowId(index + 1, text);
         if (rows.has(id)) continue;
         const outcome = outcomeOf(source, entry);
         const cell = column === undefined ? undefined : cellAt(cells, [column]);
@@ -97,6 +101,15 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
   for (const row of examples.rows) row.isExample = true;
   return [...rows.values()];
 }
+
+/** A metric of a run that is yet to start. */
+export const preparedRows = (prepared: PreparedRun, metric: JudgeMetric): MetricRows => ({
+  plan: prepared.plans[0]!,
+  metric,
+  async *entries() {
+    for await (const rows of prepared.rows()) yield rows.map((row) => ({ row }));
+  },
+});
 
 /** The metric of that name in each stored run that has it. */
 export const storedRows = (runs: StoredRun[], name: string): MetricRows[] =>

@@ -74,6 +74,11 @@ export class TextIndex<Item> {
   private readonly items = new Map<string, Item[]>();
   private readonly columnSets = new Map<string, string[]>();
 
+  /** Those that a row must be hashed by, to be found here. */
+  get columns(): string[] {
+    return [...this.columnSets.values()].flat();
+  }
+
   add({ response, inputs }: TextKey, item: Item): void {
     const columns = Object.keys(inputs);
     this.columnSets.set(columns.join('\0'), columns);

@@ -12,6 +12,7 @@ export async function* selectRows(
   if (!selection) yield* batches;
   else if (selection.kind === 'first') yield* firstRows(batches, selection.count);
   else if (selection.kind === 'lines') yield* rowsOnLines(batches, selection.ranges);
+  else if (selection.kind === 'indexes') yield* rowsAt(batches, selection.indexes);
   else yield* sampleRows(batches, selection.count, selection.seed);
 }
 
@@ -33,6 +34,15 @@ async function* rowsOnLines(batches: Batches, ranges: [number, number][]): Async
     if (rows.length > 0) yield rows;
     // Several rows may share a line, so only one that starts past the last range ends the search.
     if ((batch.at(-1)?.line ?? 0) > lastLine) return;
+  }
+}
+
+async function* rowsAt(batches: Batches, indexes: number[]): AsyncGenerator<Row[]> {
+  const wanted = new Set(indexes);
+  for await (const batch of batches) {
+    const rows = batch.filter(({ index }) => wanted.delete(index));
+    if (rows.length > 0) yield rows;
+    if (wanted.size === 0) return;
   }
 }
 

@@ -36,6 +36,8 @@ export interface DatasetSource {
 export type RowSelection =
   | { kind: 'first'; count: number }
   | { kind: 'sample'; count: number; seed: number }
+  /** By `Row.index`, since rows may share a line. */
+  | { kind: 'indexes'; indexes: number[] }
   /** Rows that touch any of these inclusive line ranges. */
   | { kind: 'lines'; ranges: [first: number, last: number][] };
 

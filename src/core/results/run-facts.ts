@@ -29,7 +29,7 @@ export const judgesOf = ({ plan }: RunManifest): string[] => [
 export function rowsLabel({ selection, rowCount }: RunManifest): string {
   const rows = counted(rowCount, 'row');
   if (selection?.kind === 'sample') return `a sample of ${rows} (seed ${selection.seed})`;
-  if (selection?.kind === 'lines') return `${rows} selected`;
+  if (selection?.kind === 'lines' || selection?.kind === 'indexes') return `${rows} selected`;
   return selection ? `first ${rows}` : rows;
 }
 

@@ -40,7 +40,7 @@ export interface TuningJob extends JobBase {
   labelColumn?: string;
   project: string;
   trained: Omit<LabelRecord, 'metric'>[];
-  /** The line of each row that was held out. */
+  /** The index of each row that was held out. */
   heldOut: number[];
   /** The tuned endpoint, as `vertex/…`. */
   judge?: string;

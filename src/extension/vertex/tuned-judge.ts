@@ -11,7 +11,7 @@ const USE = 'Use as Judge';
 const COPY = 'Copy Name';
 
 async function check({ request, judge, heldOut, labelColumn: column }: TuningJob): Promise<void> {
-  const rows = { kind: 'lines', ranges: heldOut.map((line) => [line, line]) };
+  const rows = { kind: 'indexes', indexes: heldOut };
   await commands.executeCommand('evalpad.calibrate', { ...request, judge, rows, column });
 }
 

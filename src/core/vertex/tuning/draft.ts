@@ -1,12 +1,19 @@
 // Turns a metric and its human labels into the files and the request of a tuning job.
 import { basename } from 'node:path';
+import { distinctLabels } from '../../calibration/calibrate.js';
 import {
   judgedValues,
   judgesGenerated,
+  preparedRows,
   storedRows,
   type MetricRows,
 } from '../../calibration/judged-rows.js';
-import { labelledRows, vertexColumn, type LabelledRow } from '../../calibration/labelled-rows.js';
+import {
+  labelledRows,
+  vertexColumn,
+  type LabelledRow,
+  type LabelledRows,
+} from '../../calibration/labelled-rows.js';
 import { ENOUGH_LABELS } from '../../calibration/wording.js';
 import { problemError, type Problem } from '../../problem.js';
 import { counted } from '../../report/format.js';
@@ -33,24 +40,36 @@ function onlyJudge({ metrics, file }: Plan): JudgeMetric {
   throw problemError('which-metric', message, { file, suggestions });
 }
 
-/** Generated responses were labelled in a run, so they come from the file's newest. */
-async function sourcesOf(prepared: PreparedRun, metric: JudgeMetric): Promise<MetricRows[]> {
-  const plan = prepared.plans[0]!;
-  async function* entries() {
-    for await (const rows of prepared.rows()) yield rows.map((row) => ({ row }));
-  }
-  if (!judgesGenerated(metric)) return [{ plan, metric, entries }];
+/** Generated responses were labelled in runs of this file on this dataset. Newest first. */
+async function* sourcesOf(
+  prepared: PreparedRun,
+  metric: JudgeMetric,
+): AsyncGenerator<MetricRows[]> {
+  if (!judgesGenerated(metric)) return yield [preparedRows(prepared, metric)];
+  const { file, dataset } = prepared.plans[0]!;
   const store = new Store(prepared.context.workspace);
-  const earlier = (await store.listRuns()).filter((run) => run.plan.file === plan.file);
-  const newest = earlier.filter(({ group }) => group === earlier[0]?.group);
-  const stored = storedRows(
-    await Promise.all(newest.map(({ id }) => store.openRun(id))),
-    metric.name,
-  );
-  // The judge is taught the template as it is now.
-  if (stored.length > 0) return stored.map((source) => ({ ...source, metric }));
+  const runs = await store.listRuns();
+  const earlier = runs.filter(({ plan }) => plan.file === file && plan.dataset === dataset);
+  for (const group of new Set(earlier.map((run) => run.group))) {
+    const members = earlier.filter((run) => run.group === group);
+    const opened = await Promise.all(members.map(({ id }) => store.openRun(id)));
+    // The judge is taught the template as it is now.
+    const sources = storedRows(opened, metric.name).map((source) => ({ ...source, metric }));
+    if (sources.length > 0) yield sources;
+  }
+}
+
+/** Of several runs, the one with the most labels: the newest may be a trial on a few rows. */
+async function mostLabelled(prepared: PreparedRun, metric: JudgeMetric, column?: string) {
+  let most: { sources: MetricRows[]; found: LabelledRows; rows: LabelledRow[] } | undefined;
+  for await (const sources of sourcesOf(prepared, metric)) {
+    const found = await labelledRows(sources, { columns: prepared.columns, column });
+    const rows = distinctLabels(found.rows).filter(({ row }) => !row.isExample);
+    if (!most || rows.length > most.rows.length) most = { sources, found, rows };
+  }
+  if (most) return most;
   const message = `${metric.name} judges generated responses. Run this file, and label them first.`;
-  throw problemError('no-labels', message, { file: plan.file });
+  throw problemError('no-labels', message, { file: prepared.request.file });
 }
 
 async function writeExamples(sources: MetricRows[], rows: LabelledRow[], { path }: Upload) {
@@ -77,18 +96,17 @@ async function draftOf(
   start: Pick<TuningJob, 'id' | 'startedAt'>,
   options: TuningOptions,
 ): Promise<Draft<TuningJob>> {
-  const { request, context, columns } = prepared;
+  const { request, context } = prepared;
   const { dataset } = prepared.plans[0]!;
   // The labels that an earlier tuned judge learned from are as good as any for a new one.
   const metric = { ...onlyJudge(prepared.plans[0]!), judge: '' };
-  const sources = await sourcesOf(prepared, metric);
   const labelColumn = options.human ?? options.labelColumns?.get(metric.name);
-  const found = await labelledRows(sources, { columns, column: labelColumn });
-  const rows = found.rows.filter(({ row, label }) => label !== undefined && !row.isExample);
+  const { sources, found, rows } = await mostLabelled(prepared, metric, labelColumn);
   const texts = new Set(rows.map(textOf)).size;
   if (texts < FEWEST_TEXTS) {
     const message = `Tuning takes labels on at least ${FEWEST_TEXTS} different rows, and ${metric.name} has ${texts}.`;
-    const advice = `Label rows in the editor, or in a column "${found.column ?? vertexColumn(metric)}".`;
+    const column = `, or in a column "${found.column ?? vertexColumn(metric)}"`;
+    const advice = `Label rows in the editor${judgesGenerated(metric) ? '' : column}.`;
     throw problemError('few-labels', `${message} ${advice}`, { file: dataset });
   }
 
@@ -135,7 +153,7 @@ async function draftOf(
       metricFile: metric.file,
       request: { file, mapping, metrics, model, dataset },
       project: destination.project!,
-      heldOut: [...heldOut].map(({ row }) => row.line),
+      heldOut: [...heldOut].map(({ row }) => row.number - 1),
     },
     uploads: [training, validation],
     requests: [{ path: '/tuningJobs', json }],
