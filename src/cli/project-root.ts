@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isInside } from '../core/paths.js';
+import { STORE_NAME } from '../core/store/folder.js';
 
-const MARKERS = ['.evalpad', '.git'];
+const MARKERS = [STORE_NAME, '.git'];
 
 /**
  * The nearest folder, up from the file, that has a store or a repository; else the working folder

@@ -1,4 +1,5 @@
 import { Uri, window } from 'vscode';
+import type { RunRequest } from '../core/run/prepare.js';
 
 /** The file of a command's argument: a URI from a menu, or an item of a view that has one. */
 export function givenFile(argument: unknown): string | undefined {
@@ -14,3 +15,7 @@ export const targetFile = (argument?: unknown): string | undefined =>
   givenFile(argument) ??
   givenFile(window.tabGroups.activeTabGroup.activeTab?.input) ??
   givenFile(window.activeTextEditor?.document);
+
+/** A command may be given a whole request in place of a file. */
+export const isRequest = (argument: unknown): argument is RunRequest =>
+  typeof (argument as Partial<RunRequest> | undefined)?.file === 'string';

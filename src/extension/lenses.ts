@@ -3,13 +3,13 @@ import {
   Disposable,
   EventEmitter,
   languages,
-  Range,
   workspace,
   type TextDocument,
 } from 'vscode';
 import { fileKind } from '../core/files/kinds.js';
 import { agreementCommand, onLabelsChange } from './calibration/agreement-lens.js';
 import { DATASET_GLOB, mayBeDataset } from './datasets/dataset-files.js';
+import { lineStart } from './ranges.js';
 import type { Services } from './services.js';
 
 const PATTERNS = [
@@ -19,7 +19,7 @@ const PATTERNS = [
 ];
 
 const lensAt = (line: number, title: string, command: string, ...args: unknown[]) =>
-  new CodeLens(new Range(line - 1, 0, line - 1, 0), { title, command, arguments: args });
+  new CodeLens(lineStart(line), { title, command, arguments: args });
 
 /** The latest run's figures. Whatever else is known of a metric can stand beside them. */
 async function summaryLenses(services: Services, path: string): Promise<CodeLens[]> {

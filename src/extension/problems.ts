@@ -1,13 +1,6 @@
+import { CancellationError, commands, Uri, window, workspace, type LogOutputChannel } from 'vscode';
 import {
-  CancellationError,
-  commands,
-  Range,
-  Uri,
-  window,
-  workspace,
-  type LogOutputChannel,
-} from 'vscode';
-import {
+  errorProblem,
   formatProblem,
   isError,
   messageOf,
@@ -15,6 +8,7 @@ import {
   type Location,
   type Problem,
 } from '../core/problem.js';
+import { editorRange } from './ranges.js';
 
 const SET_KEY = { title: 'Set API Key', command: 'evalpad.setApiKey' };
 const SELECT_JUDGE = { title: 'Select Judge', command: 'evalpad.selectJudge' };
@@ -34,14 +28,7 @@ export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u
 
 /** Opens a file, of any size or kind, at a place in it. */
 export async function revealLocation({ file, range }: Location): Promise<void> {
-  const selection =
-    range &&
-    new Range(
-      range.start.line - 1,
-      range.start.column - 1,
-      range.end.line - 1,
-      range.end.column - 1,
-    );
+  const selection = range && editorRange(range);
   await commands.executeCommand('vscode.open', Uri.file(file), { selection });
 }
 
@@ -76,6 +63,6 @@ export function showProblems(failure: unknown, log: LogOutputChannel): void {
     void notify(known as Problem[], log);
   } else {
     log.error(failure instanceof Error ? failure : messageOf(failure));
-    void notify([{ code: 'unexpected', severity: 'error', message: messageOf(failure) }], log);
+    void notify([errorProblem('unexpected', messageOf(failure))], log);
   }
 }

@@ -1,21 +1,19 @@
 import { Disposable, RelativePattern, workspace, type WorkspaceFolder } from 'vscode';
+import { STORE_NAME } from '../core/store/folder.js';
 import { Coalescer } from './coalescer.js';
 import type { Services } from './services.js';
+import { watchFiles } from './watch-files.js';
 
-const MANIFESTS = '.evalpad/runs/*/manifest.json';
+const MANIFESTS = `${STORE_NAME}/runs/*/manifest.json`;
 
 function watchStore(folder: WorkspaceFolder, { runChanges }: Services): Disposable {
   const root = folder.uri.fsPath;
-  const watcher = workspace.createFileSystemWatcher(new RelativePattern(folder, MANIFESTS));
   const announcing = new Coalescer(() => runChanges.fire({ root, runs: [] }));
   let isOwnRunGoing = false;
   const changed = () => isOwnRunGoing || announcing.request(500);
   return Disposable.from(
-    watcher,
     announcing,
-    watcher.onDidCreate(changed),
-    watcher.onDidChange(changed),
-    watcher.onDidDelete(changed),
+    watchFiles(new RelativePattern(folder, MANIFESTS), changed),
     runChanges.event((change) => {
       if (change.root === root) isOwnRunGoing = change.runs.some((run) => run.status === 'running');
     }),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Disposable, EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
+import { storeFolder } from '../core/store/folder.js';
 import type { Workspace } from '../core/workspace.js';
 import type { DatasetSelection } from './selection.js';
 
@@ -53,10 +54,9 @@ export class Workspaces implements Disposable {
     };
   }
 
-  /** Whether anything was ever run where this file is. If not, there is no need for the engine. */
-  hasStore(path: string): boolean {
-    const { root, store } = this.of(path);
-    return existsSync(store ?? join(root, '.evalpad'));
+  /** Whether this file's store, or a part of it, exists. If not, there is no need for the engine. */
+  hasStore(path: string, part = ''): boolean {
+    return existsSync(join(storeFolder(this.of(path)), part));
   }
 
   /** One path for each store of this window: every folder, then that of files outside them. */

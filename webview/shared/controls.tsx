@@ -11,7 +11,6 @@ import { h, type ComponentChildren } from 'preact';
 
 provideVSCodeDesignSystem().register(
   vsCodeButton(),
-
   vsCodeDropdown(),
   vsCodeOption(),
   vsCodeTextArea(),

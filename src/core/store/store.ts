@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path';
 import { ProblemError, problemError, type Problem } from '../problem.js';
 import type { Workspace } from '../workspace.js';
+import { STORE_NAME, storeFolder } from './folder.js';
 import { holdsTrackedFiles } from './git.js';
 import { ReplyCache } from './reply-cache.js';
 import { writeFailure } from './log.js';
@@ -10,7 +11,6 @@ import { RunFolder } from './run-folder.js';
 import { snapshotPath } from './snapshot.js';
 import { StoredRun } from './stored-run.js';
 
-const STORE_NAME = '.evalpad';
 const FORMAT_VERSION = 1;
 /** Rows that no run refers to yet may be waiting for the user to confirm one. */
 const UNCLAIMED_ROWS_MS = 3_600_000;
@@ -29,8 +29,8 @@ export class Store {
   readonly rowsFolder: string;
   readonly runsFolder: string;
 
-  constructor({ root, store }: Pick<Workspace, 'root' | 'store'>) {
-    this.folder = store ?? join(root, STORE_NAME);
+  constructor(workspace: Pick<Workspace, 'root' | 'store'>) {
+    this.folder = storeFolder(workspace);
     this.cacheFolder = join(this.folder, 'cache');
     this.rowsFolder = join(this.folder, 'rows');
     this.runsFolder = join(this.folder, 'runs');

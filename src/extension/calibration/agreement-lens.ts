@@ -1,6 +1,7 @@
-import { Disposable, workspace, type Command } from 'vscode';
+import { Disposable, type Command } from 'vscode';
 import type { RunSource } from '../../core/results/types.js';
 import type { Services } from '../services.js';
+import { watchFiles } from '../watch-files.js';
 import { labelColumnChanges, labelColumns } from './label-columns.js';
 
 /** A metric file's agreement with its labels, for the lens beside its mean. */
@@ -21,12 +22,8 @@ export async function agreementCommand(
 
 /** Labels also come from other windows and from git. */
 export function onLabelsChange(listener: () => void): Disposable {
-  const watcher = workspace.createFileSystemWatcher('**/*.labels.jsonl');
   return Disposable.from(
-    watcher,
-    watcher.onDidCreate(listener),
-    watcher.onDidChange(listener),
-    watcher.onDidDelete(listener),
+    watchFiles('**/*.labels.jsonl', listener),
     labelColumnChanges.event(listener),
   );
 }

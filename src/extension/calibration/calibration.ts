@@ -3,7 +3,7 @@ import { fileKind } from '../../core/files/kinds.js';
 import { problemError } from '../../core/problem.js';
 import { isJudged } from '../../core/run/plan.js';
 import type { RunRequest } from '../../core/run/prepare.js';
-import { targetFile } from '../active-file.js';
+import { isRequest, targetFile } from '../active-file.js';
 import { runEvaluation } from '../run/runner.js';
 import type { Services } from '../services.js';
 import { chooseLabelColumn } from './label-columns.js';
@@ -12,9 +12,7 @@ import { chooseLabelColumn } from './label-columns.js';
 type CalibrateRequest = RunRequest & { column?: string };
 
 function requestOf(argument: unknown): CalibrateRequest {
-  if (typeof (argument as Partial<RunRequest> | undefined)?.file === 'string') {
-    return argument as CalibrateRequest;
-  }
+  if (isRequest(argument)) return argument;
   const file = targetFile(argument);
   if (file && fileKind(file)) return { file };
   throw problemError('no-file', 'Open a metric or eval file to calibrate its judge.');

@@ -14,6 +14,7 @@ import type { CellType, Column, DatasetProfile } from '../../core/dataset/types.
 import { isError, type Problem } from '../../core/problem.js';
 import { markdownText } from '../../core/report/markdown-text.js';
 import { counted, formatCount } from '../../core/report/format.js';
+import { oneLine } from '../../core/short-text.js';
 import type { ListedDataset } from '../../engine/datasets-service.js';
 import type { Services } from '../services.js';
 import { describeDatasets, findDatasetFiles, folderLabel } from './dataset-files.js';
@@ -44,8 +45,6 @@ const ICONS: Record<CellType, string> = {
   object: 'symbol-object',
   messages: 'comment-discussion',
 };
-
-const oneLine = (text: string) => text.replace(/\s+/g, ' ');
 
 function datasetItem(
   { path, uri, rowCount, isCounting }: DatasetNode,

@@ -1,7 +1,8 @@
-import { join, relative, sep } from 'node:path';
+import { join, relative } from 'node:path';
 import { Disposable, env, Uri, window, workspace, type FileRenameEvent } from 'vscode';
 import { isDatasetPath } from '../../core/dataset/kinds.js';
 import { fileKind } from '../../core/files/kinds.js';
+import { isInside } from '../../core/paths.js';
 import type { Location } from '../../core/problem.js';
 import { givenFile } from '../active-file.js';
 import { Coalescer } from '../coalescer.js';
@@ -31,7 +32,7 @@ async function insertPlaceholder({ engine }: Services, { names }: ColumnNode): P
 
 /** The selection follows its file through a rename or a move, and ends when the file is deleted. */
 function followSelectedFile({ selection }: Services): Disposable {
-  const within = (uri: Uri) => `${selection.path}${sep}`.startsWith(uri.fsPath + sep);
+  const within = (uri: Uri) => selection.path !== undefined && isInside(uri.fsPath, selection.path);
   const renamed = ({ files }: FileRenameEvent) => {
     const move = files.find(({ oldUri }) => within(oldUri));
     if (move)

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
-import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { window, type QuickPickItem } from 'vscode';
 import { DATASET_EXTENSIONS } from '../../core/dataset/kinds.js';
 import { counted } from '../../core/report/format.js';
 import { answered } from '../answered.js';
+import { separator } from '../quick-pick.js';
 import type { Services } from '../services.js';
 import { describeDatasets, findDatasetFiles, folderLabel } from './dataset-files.js';
 
@@ -22,7 +23,7 @@ async function datasetItems(services: Services): Promise<(QuickPickItem & { path
         .join(' · '),
       path,
     })),
-    { label: '', kind: QuickPickItemKind.Separator },
+    separator(''),
     { label: '$(folder-opened) Browse...', alwaysShow: true },
   ];
 }

@@ -2,7 +2,6 @@ import {
   DecorationRangeBehavior,
   Disposable,
   OverviewRulerLane,
-  Range,
   ThemeColor,
   window,
   type DecorationOptions,
@@ -10,6 +9,7 @@ import {
 } from 'vscode';
 import type { Chip, ChipTone } from '../../engine/inline/chips.js';
 import type { RulerMarks, ScoredLine } from '../../engine/inline/dataset-scores.js';
+import { lineStart } from '../ranges.js';
 
 /** More would push the row itself out of view. The hover has them all. */
 const MOST_CHIPS = 4;
@@ -22,8 +22,6 @@ const COLOURS: Record<ChipTone, string> = {
   neutral: 'descriptionForeground',
   stale: 'disabledForeground',
 };
-
-const startOf = (line: number) => new Range(line - 1, 0, line - 1, 0);
 
 function fitted(chips: Chip[]): Chip[] {
   if (chips.length <= MOST_CHIPS) return chips;
@@ -67,15 +65,15 @@ export class ChipPainter implements Disposable {
           fontStyle: tone === 'stale' ? 'italic' : 'normal',
           backgroundColor: text ? new ThemeColor('evalpad.scoreBackground') : undefined,
         };
-        return { range: startOf(line), renderOptions: { before } };
+        return { range: lineStart(line), renderOptions: { before } };
       };
       editor.setDecorations(type, widths[i] ? lines.map(decorate) : []);
     });
   }
 
   paintRuler(editor: TextEditor, marks: RulerMarks): void {
-    editor.setDecorations(this.ruler.bad, marks.bad.map(startOf));
-    editor.setDecorations(this.ruler.unscored, marks.unscored.map(startOf));
+    editor.setDecorations(this.ruler.bad, marks.bad.map(lineStart));
+    editor.setDecorations(this.ruler.unscored, marks.unscored.map(lineStart));
   }
 
   clear(editor: TextEditor): void {

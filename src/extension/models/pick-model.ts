@@ -1,8 +1,9 @@
-import { QuickPickItemKind, window, workspace, type QuickPickItem } from 'vscode';
+import { window, workspace, type QuickPickItem } from 'vscode';
 import type { ProviderModels } from '../../core/models/listing.js';
 import { parseModel } from '../../core/models/names.js';
 import { problemError } from '../../core/problem.js';
 import { answered } from '../answered.js';
+import { separator } from '../quick-pick.js';
 import type { Services } from '../services.js';
 import { addServer, askForKey, askForProject, providerLabel } from './providers.js';
 
@@ -10,8 +11,6 @@ interface Item extends QuickPickItem {
   /** Gives a model, or nothing once it has set something up, and the list is shown again. */
   choose?: () => string | Promise<string | void>;
 }
-
-const separator = (label: string): Item => ({ label, kind: QuickPickItemKind.Separator });
 
 function typeModel(title: string): Promise<string> {
   const validateInput = (text: string) =>

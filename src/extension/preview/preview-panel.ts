@@ -8,6 +8,7 @@ import type {
 } from '../../../webview/preview/messages.js';
 import { fileKind } from '../../core/files/kinds.js';
 import { errorProblem, messageOf, type Location } from '../../core/problem.js';
+import { STORE_NAME } from '../../core/store/folder.js';
 import { Coalescer } from '../coalescer.js';
 import { setContext } from '../context-keys.js';
 import { loadPage } from '../panels/page.js';
@@ -15,6 +16,7 @@ import { revealLocation } from '../problems.js';
 import { rememberedRequest } from '../run/answers.js';
 import { askUntilReady } from '../run/ask.js';
 import type { Services } from '../services.js';
+import { watchFiles } from '../watch-files.js';
 
 /** How often the row count is renewed while the dataset is being scanned. */
 const SCAN_POLL_MS = 500;
@@ -53,16 +55,12 @@ export class PreviewPanel {
         reveal: (location) => void this.reveal(location),
       },
     );
-    const watcher = workspace.createFileSystemWatcher('**');
     const changed = ({ fsPath }: Uri) => {
-      if (fileKind(fsPath) && !fsPath.includes(`${sep}.evalpad${sep}`)) this.refresh();
+      if (fileKind(fsPath) && !fsPath.includes(sep + STORE_NAME + sep)) this.refresh();
     };
     const listeners = Disposable.from(
       this.updates,
-      watcher,
-      watcher.onDidChange(changed),
-      watcher.onDidCreate(changed),
-      watcher.onDidDelete(changed),
+      watchFiles('**', changed),
       workspace.onDidChangeTextDocument(({ document }) => changed(document.uri)),
       workspace.onDidCloseTextDocument(({ uri }) => changed(uri)),
       services.workspaces.onDidChange(() => this.refresh()),

@@ -1,5 +1,5 @@
 import type { BirpcReturn } from 'birpc';
-import { commands, Range, ThemeIcon, Uri, window, type WebviewPanel } from 'vscode';
+import { commands, ThemeIcon, Uri, window, type WebviewPanel } from 'vscode';
 import type {
   ResultsHost,
   ResultsPage,
@@ -13,6 +13,7 @@ import { fileName } from '../../core/short-text.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import { calibrationHost } from '../calibration/calibration-host.js';
 import { loadPage } from '../panels/page.js';
+import { lineStart } from '../ranges.js';
 import type { RunsChange, Services } from '../services.js';
 import { openWholeText } from './whole-text.js';
 
@@ -79,7 +80,7 @@ export class ResultsPanel {
     const other = window.tabGroups.all.find(
       ({ viewColumn }) => viewColumn !== this.panel.viewColumn,
     );
-    const selection = line === undefined ? undefined : new Range(line - 1, 0, line - 1, 0);
+    const selection = line === undefined ? undefined : lineStart(line);
     const options = { selection, viewColumn: other?.viewColumn };
     await commands.executeCommand('vscode.open', Uri.file(file), options);
   }

@@ -1,13 +1,15 @@
 import { basename } from 'node:path';
-import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { window, type QuickPickItem } from 'vscode';
 import { problemError, type Problem } from '../../core/problem.js';
 import type { RunRequest } from '../../core/run/prepare.js';
+import { oneLine } from '../../core/short-text.js';
 import type { ColumnChoice } from '../../engine/answers.js';
 import { mapsInFile } from '../../engine/questions.js';
 import { answered } from '../answered.js';
 import { applyEdits } from '../apply-edits.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { pickModel } from '../models/pick-model.js';
+import { section } from '../quick-pick.js';
 import type { Services } from '../services.js';
 import { answersAbout, remember } from './answers.js';
 import { askForMetrics } from './ask-metrics.js';
@@ -15,9 +17,6 @@ import { askForMetrics } from './ask-metrics.js';
 interface Item extends QuickPickItem {
   choose?: () => Promise<void>;
 }
-
-const section = (label: string, items: Item[]): Item[] =>
-  items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
 
 async function writeMapping({ engine }: Services, file: string, input: string, column: string) {
   const edits = await engine.mappingEdits(file, input, column);
@@ -40,7 +39,7 @@ export async function askForColumn(
 
   const columnItem = ({ name, example }: ColumnChoice): Item => ({
     label: name,
-    description: example?.replace(/\s+/g, ' '),
+    description: example && oneLine(example),
     async choose() {
       if (mapsInFile(problem, request.file))
         await writeMapping(services, request.file, input, name);
@@ -69,7 +68,7 @@ export async function askForColumn(
   );
   const canGenerate = code === 'no-responses' ? [generate] : [];
   const isSelected = !request.dataset && dataset !== request.file && dataset === selection.path;
-  const items = [
+  const items: Item[] = [
     // With no column that looks like responses, there most likely are none yet.
     ...(likely.length === 0 ? canGenerate : []),
     ...section('likely', likely.map(columnItem)),

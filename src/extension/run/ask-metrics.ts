@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
-import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { window, type QuickPickItem } from 'vscode';
 import type { MetricChoice } from '../../core/files/fit.js';
 import type { RunRequest } from '../../core/run/prepare.js';
 import { answered } from '../answered.js';
+import { section } from '../quick-pick.js';
 import type { Services } from '../services.js';
 import { choiceItem, metricChoices } from '../templates/choices.js';
 import { answersAbout, remember } from './answers.js';
@@ -50,7 +51,7 @@ async function metricItems(services: Services, request: RunRequest): Promise<Ite
     const items = choices
       .filter((choice) => sectionOf(choice, previous) === label)
       .map((choice) => ({ ...choiceItem(choice), picked: label === 'last time' }));
-    return items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
+    return section(label, items);
   });
 }
 

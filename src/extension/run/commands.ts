@@ -2,7 +2,7 @@ import { Disposable, window } from 'vscode';
 import { isDatasetPath } from '../../core/dataset/kinds.js';
 import { fileKind } from '../../core/files/kinds.js';
 import type { RunRequest } from '../../core/run/prepare.js';
-import { givenFile, targetFile } from '../active-file.js';
+import { givenFile, isRequest, targetFile } from '../active-file.js';
 import { mayBeDataset } from '../datasets/dataset-files.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { repeatFromPython } from '../python/lenses.js';
@@ -12,9 +12,6 @@ import { askForMetrics } from './ask-metrics.js';
 import { pickRows, selectedLines } from './rows.js';
 import { cancelRuns, runEvaluation } from './runner.js';
 import { saveAsEvalFile } from './save-eval-file.js';
-
-const isRequest = (argument: unknown): argument is RunRequest =>
-  typeof (argument as Partial<RunRequest> | undefined)?.file === 'string';
 
 /** With the focus in the results or a walkthrough, the file meant is the one in view beside it. */
 async function fileToRun(services: Services, argument: unknown): Promise<string> {

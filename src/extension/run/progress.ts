@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { ProgressLocation, window, type Disposable, type Progress } from 'vscode';
 import type { Wait } from '../../core/models/types.js';
 import { formatCount } from '../../core/report/format.js';
-import type { RunManifest } from '../../core/store/manifest.js';
+import { rowsFinished, type RunManifest } from '../../core/store/manifest.js';
 import { withoutLinks } from '../problems.js';
 
 /** A run that ends sooner needs no notification, which would only flash. */
@@ -31,8 +31,7 @@ export class RunProgress implements Disposable {
   }
 
   update(runs: RunManifest[], wait?: Wait): void {
-    const total = runs.reduce((sum, run) => sum + run.rowCount, 0);
-    const finished = runs.reduce((sum, run) => sum + run.finishedRows, 0);
+    const { finished, total } = rowsFinished(runs);
     this.percent = (100 * finished) / total;
     this.message = `${formatCount(finished)} of ${formatCount(total)} rows`;
     if (wait) {

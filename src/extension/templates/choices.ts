@@ -1,7 +1,7 @@
 // How metrics are listed, the same in the view and in every picker.
 import type { QuickPickItem } from 'vscode';
 import type { MetricChoice } from '../../core/files/fit.js';
-import { scaleLabel } from '../../core/report/format.js';
+import { bestLabel, scaleLabel } from '../../core/report/format.js';
 import type { Services } from '../services.js';
 
 export const METRIC_GLOB = '**/*.metric.*';
@@ -28,9 +28,7 @@ export const groupsOf = (all: MetricChoice[]): MetricGroup[] =>
     .filter(({ choices }) => choices.length > 0);
 
 export function rangeLabel({ scale, best }: MetricChoice): string {
-  if (!scale) return '';
-  if (best === 'high') return scaleLabel(scale);
-  return `${scaleLabel(scale)}, ${best === 'low' ? 'lower is better' : `${best} is best`}`;
+  return scale ? [scaleLabel(scale), bestLabel(best)].filter(Boolean).join(', ') : '';
 }
 
 export const fitLabel = ({ missing, inputs }: MetricChoice): string =>

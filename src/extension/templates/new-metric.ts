@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { window, workspace } from 'vscode';
+import { isFileName } from '../../core/files/kinds.js';
 import { problemError } from '../../core/problem.js';
 import { givenFile } from '../active-file.js';
 import { answered } from '../answered.js';
@@ -16,7 +17,7 @@ async function askForPath(folder: string | undefined): Promise<string> {
     return withEnding((await answered(window.showSaveDialog({ title: TITLE }))).fsPath, ENDING);
   const pathOf = (name: string) => join(folder, withEnding(name.trim(), ENDING));
   const validateInput = (name: string) => {
-    if (!/^[^\\/:*?"<>|]+$/.test(name.trim())) return 'Enter a name that a file can have.';
+    if (!isFileName(name.trim())) return 'Enter a name that a file can have.';
     return existsSync(pathOf(name)) ? 'A metric with this name is already there.' : undefined;
   };
   const prompt = `A name for the metric. It is saved as ${workspace.asRelativePath(pathOf('NAME'))}.`;

@@ -1,11 +1,13 @@
-import { commands, Disposable, env, QuickPickItemKind, Uri, window, workspace } from 'vscode';
+import { commands, Disposable, env, Uri, window, workspace } from 'vscode';
 import type { MetricChoice } from '../../core/files/fit.js';
 import { problemError } from '../../core/problem.js';
 import { answered } from '../answered.js';
 import { Coalescer } from '../coalescer.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { insertAtCursor } from '../insert.js';
+import { separator } from '../quick-pick.js';
 import type { Services } from '../services.js';
+import { watchFiles } from '../watch-files.js';
 import { choiceItem, groupsOf, metricChoices, METRIC_GLOB } from './choices.js';
 import { newMetric } from './new-metric.js';
 import { templateText } from './template-text.js';
@@ -20,7 +22,7 @@ export async function pickTemplate(services: Services, title: string): Promise<T
   const { path } = services.selection;
   const items = metricChoices(services, path).then((choices) =>
     groupsOf(choices).flatMap(({ label, choices }) => [
-      { label, kind: QuickPickItemKind.Separator, choice: choices[0]! },
+      { ...separator(label), choice: choices[0]! },
       ...choices.map(choiceItem),
     ]),
   );
@@ -67,16 +69,12 @@ async function run(services: Services, { name, file }: Template): Promise<unknow
 function templatesView(services: Services): Disposable {
   const tree = new TemplateTree(services);
   const refreshing = new Coalescer(() => tree.refresh());
-  const watcher = workspace.createFileSystemWatcher(METRIC_GLOB);
   const refresh = () => refreshing.request(300);
   return Disposable.from(
     window.createTreeView('evalpad.templates', { treeDataProvider: tree, showCollapseAll: true }),
     tree,
     refreshing,
-    watcher,
-    watcher.onDidCreate(refresh),
-    watcher.onDidChange(refresh),
-    watcher.onDidDelete(refresh),
+    watchFiles(METRIC_GLOB, refresh),
     services.workspaces.onDidChange(() => tree.refresh()),
     workspace.onDidSaveTextDocument(
       ({ uri }) => uri.fsPath === services.selection.path && refresh(),

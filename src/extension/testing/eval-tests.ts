@@ -1,11 +1,10 @@
 import { basename } from 'node:path';
-import { Disposable, Range, workspace, type TestController, type TestItem, type Uri } from 'vscode';
+import { Disposable, workspace, type TestController, type TestItem, type Uri } from 'vscode';
 import { findProjectFiles, folderLabel, isInSkippedFolder } from '../datasets/dataset-files.js';
+import { lineStart } from '../ranges.js';
 import type { Services } from '../services.js';
 
 export const EVAL_GLOB = '**/*.eval.{yaml,yml}';
-
-const lineStart = (line: number) => new Range(line - 1, 0, line - 1, 0);
 
 /** A test for each eval file, with one beneath it for each threshold, whose id is its key. */
 export class EvalTests {

@@ -1,23 +1,16 @@
-import {
-  CancellationError,
-  Location,
-  Position,
-  TestMessage,
-  Uri,
-  type TestItem,
-  type TestRun,
-} from 'vscode';
+import { CancellationError, Location, TestMessage, Uri, type TestItem, type TestRun } from 'vscode';
 import { isError, messageOf, ProblemError, type Problem } from '../../core/problem.js';
 import { runTitle, thresholdLine } from '../../core/report/format.js';
 import { inert, runText } from '../../core/report/terminal-text.js';
 import { checkThresholds, verdictOf } from '../../core/run/thresholds.js';
 import type { RunManifest } from '../../core/store/manifest.js';
+import { editorRange } from '../ranges.js';
 import { runEvaluation } from '../run/runner.js';
 import type { Services } from '../services.js';
 
 function messageAt(test: TestItem, text: string, problem?: Problem): TestMessage {
   const { file = test.uri!.fsPath, range } = problem ?? {};
-  const position = range ? new Position(range.start.line - 1, range.start.column - 1) : test.range!;
+  const position = range ? editorRange(range).start : test.range!;
   return Object.assign(new TestMessage(text), { location: new Location(Uri.file(file), position) });
 }
 

@@ -1,6 +1,4 @@
 // Follows the jobs of this window's stores, whichever window or command started them.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { commands, StatusBarAlignment, window, workspace, type Disposable } from 'vscode';
 import { isCoded, problemError } from '../../core/problem.js';
@@ -27,10 +25,7 @@ export class Follower implements Disposable {
   /** A store that has no jobs does not start the engine. */
   async jobs(): Promise<Started[]> {
     const { workspaces, engine } = this.services;
-    const roots = workspaces.roots().filter((path) => {
-      const { root, store = join(root, '.evalpad') } = workspaces.of(path);
-      return existsSync(join(store, 'vertex'));
-    });
+    const roots = workspaces.roots().filter((path) => workspaces.hasStore(path, 'vertex'));
     const lists = roots.map(async (root) =>
       (await engine.vertexJobs(root)).map((job) => ({ root, job })),
     );

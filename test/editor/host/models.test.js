@@ -2,12 +2,11 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { verdict } from '../../cli/project.js';
 import { jsonl } from '../../support/scratch.js';
 import { KEYS, startStandIn } from '../../support/stand-in.js';
 import { eventually } from '../support/eventually.js';
 import { choose, executeCommand, figuresOf, project, scriptedUser, setting } from './project.js';
-
-const verdict = (score) => JSON.stringify({ explanation: 'Because.', score });
 
 let projects = 0;
 

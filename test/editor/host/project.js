@@ -1,8 +1,9 @@
 // What the suites in the extension host share: files in the open folder, and a scripted user.
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { writeFiles } from '../../support/scratch.js';
 
 // An import gets its own copy of the API; this is the one that the extension calls.
 const { window } = createRequire(import.meta.url)('vscode');
@@ -12,10 +13,7 @@ export const { executeCommand } = vscode.commands;
 /** Writes the files into a new subfolder of the workspace, and gives a function from name to URI. */
 export function project(files) {
   const folder = mkdtempSync(join(vscode.workspace.workspaceFolders[0].uri.fsPath, 'pröject '));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
+  writeFiles(folder, files);
   return (name) => vscode.Uri.file(join(folder, name));
 }
 

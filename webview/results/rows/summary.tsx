@@ -17,7 +17,6 @@ import { ask, host, query, revision } from '../state.js';
 
 function scaleNote({ kind, scale, best }: Metric): string {
   if (kind === 'pairwise') return 'pairwise';
-
   return [scale && scaleLabel(scale), bestLabel(best)].filter(Boolean).join(', ');
 }
 
