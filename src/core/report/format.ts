@@ -66,11 +66,14 @@ export function describeSummary(metric: Metric, { figures }: MetricSummary, rowC
   const format = pairwise ? formatPercent : formatFigure;
   const detail = (label: string, key: string, show = formatFigure) =>
     figures[key] == null ? [] : [`${label} ${show(figures[key])}`];
+  // A t interval can pass the end of the scale, where no mean can lie.
+  const [least, most] = !pairwise && metric.scale ? boundsOf(metric.scale) : [-Infinity, Infinity];
+  const { ci95_low: low, ci95_high: high } = figures;
   return {
     label: pairwise ? 'wins' : 'mean',
     value: format(pairwise ? figures.candidate_model_win_rate : figures.mean),
     interval:
-      figures.ci95_low == null ? '' : `${format(figures.ci95_low)} to ${format(figures.ci95_high)}`,
+      low == null ? '' : `${format(Math.max(low, least))} to ${format(Math.min(high!, most))}`,
     scored: `${formatCount(figures.scored ?? 0)} of ${formatCount(rowCount)}`,
     details: [
       ...detail('ties', 'tie_rate', formatPercent),

@@ -18,9 +18,13 @@ function facts(metric: Metric, outcome: Outcome): string[] {
     .map(sampleOutcome)
     .map((each) => (each.status === 'unscored' ? 'none' : outcomeLabel(metric, each)));
   const passed = passes(metric, outcome);
+  // A mean of 3.75 can pass ">= 4", since it is the rating that counts.
+  const rating =
+    outcome.status === 'scored' && outcome.rating !== outcome.score ? outcome.rating : undefined;
   return [
     scale && `scale ${scaleLabel(scale)}`,
     best !== 'high' && bestLabel(best),
+    rating !== undefined && `rated ${outcomeLabel(metric, { status: 'scored', score: rating })}`,
     pass && passed !== undefined && `${passed ? 'passes' : 'fails'} ${conditionLabel(pass)}`,
     samples.length > 1 && `samples ${samples.join(', ')}`,
   ].filter((fact) => typeof fact === 'string');
