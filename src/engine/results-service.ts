@@ -1,5 +1,5 @@
 import type { Row } from '../core/dataset/types.js';
-import { isCoded, problemError } from '../core/problem.js';
+import { isCoded, problemError, type Problem } from '../core/problem.js';
 import { exportRuns } from '../core/report/export.js';
 import { locateRow } from '../core/results/locate-row.js';
 import { movedRows } from '../core/results/moved-rows.js';
@@ -87,7 +87,11 @@ export function resultsService(context: EngineContext) {
     exportResults: async ({ root, runIds }: RunSource, path: string) =>
       exportRuns(await context.store(root), runIds, path),
 
-    storedRuns: async (root: string) => (await context.store(root)).listRuns(),
+    async storedRuns(root: string) {
+      const damaged: Problem[] = [];
+      const runs = await (await context.store(root)).listRuns((problem) => damaged.push(problem));
+      return { runs, damaged };
+    },
 
     renameRun: async (root: string, id: string, name: string) =>
       (await context.store(root)).renameRun(id, name),

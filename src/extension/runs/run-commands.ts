@@ -7,7 +7,7 @@ import { answered } from '../answered.js';
 import { withoutLinks } from '../problems.js';
 import type { Services } from '../services.js';
 import { pickOne, pickRun } from './pick-run.js';
-import type { Node, RunNode, RunTree } from './run-tree.js';
+import type { DamagedNode, Node, RunNode, RunTree } from './run-tree.js';
 
 const FORMATS = [
   { label: 'HTML report', description: 'One file, with the charts', extension: 'html' },
@@ -80,7 +80,12 @@ export function runCommands(services: Services, tree: RunTree) {
       changed(root);
     },
 
-    async deleteRun(target: Target, selected: Node[] = []) {
+    async deleteRun(target: Target | DamagedNode, selected: Node[] = []) {
+      if (target && 'damage' in target) {
+        const { root, damage } = target;
+        await confirm('Delete this unreadable run?', damage.message);
+        return engine.deleteRun(root, damage.subject!).finally(() => changed(root));
+      }
       const nodes =
         selected.length > 1 ? selected.filter(isRun) : [await runOf(target, 'Delete a run')];
       const [{ run }] = nodes as [RunNode];

@@ -7,6 +7,7 @@ import {
   TreeItemCollapsibleState,
   type TreeDataProvider,
 } from 'vscode';
+import type { Problem } from '../../core/problem.js';
 import { counted, formatCount, runTitle, summaryLine } from '../../core/report/format.js';
 import { markdownText } from '../../core/report/markdown-text.js';
 import { runCosts, runFacts } from '../../core/report/run-overview.js';
@@ -28,6 +29,19 @@ export interface ExperimentNode {
 }
 
 export type Node = RunNode | ExperimentNode;
+
+/** A run whose record cannot be read. All that can be done with it is to delete it. */
+export interface DamagedNode {
+  root: string;
+  damage: Problem;
+}
+
+type Item = Node | DamagedNode;
+
+interface Listing {
+  runs: RunManifest[];
+  damaged: Problem[];
+}
 
 function statusOf(run: RunManifest): { icon: string; colour?: string; words: string } {
   const progress = `${formatCount(run.finishedRows)} of ${counted(run.rowCount, 'row')}`;
@@ -70,11 +84,20 @@ function runItem(node: RunNode): TreeItem {
   };
 }
 
+const damagedItem = ({ root, damage }: DamagedNode): TreeItem => ({
+  id: JSON.stringify(['damaged', root, damage.subject]),
+  label: 'Unreadable run',
+  description: damage.subject,
+  tooltip: damage.message,
+  iconPath: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
+  contextValue: 'damaged',
+});
+
 /** The runs of every store in the window, under their experiments. */
-export class RunTree implements TreeDataProvider<Node> {
+export class RunTree implements TreeDataProvider<Item> {
   readonly changed = new EventEmitter<Node | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly stores = new Map<string, Promise<RunManifest[]>>();
+  private readonly stores = new Map<string, Promise<Listing>>();
   private readonly nodes = new Map<string, RunNode>();
 
   constructor(private readonly services: Services) {}
@@ -90,7 +113,10 @@ export class RunTree implements TreeDataProvider<Node> {
       ...runs.filter(({ id }) => !old.some((run) => run.id === id)),
       ...old.map((run) => runs.find(({ id }) => id === run.id) ?? run),
     ];
-    this.stores.set(root, listed.then(merge));
+    this.stores.set(
+      root,
+      listed.then((old) => ({ ...old, runs: merge(old.runs) })),
+    );
     await listed;
     for (const run of runs) {
       const node = this.nodes.get(run.id);
@@ -101,19 +127,24 @@ export class RunTree implements TreeDataProvider<Node> {
   /** Reads again the stores that have been listed. */
   async reload(): Promise<void> {
     const roots = [...this.stores.keys()];
-    const listings = () => Promise.all(roots.map((root) => this.runsOf(root)));
+    const listings = () => Promise.all(roots.map((root) => this.listing(root)));
     const before = listings();
     this.stores.clear();
     const [old, now] = await Promise.all([before, listings()]);
     if (JSON.stringify(old) !== JSON.stringify(now)) this.changed.fire(undefined);
   }
 
-  runsOf(root: string): Promise<RunManifest[]> {
+  private listing(root: string): Promise<Listing> {
     const { engine, showProblems } = this.services;
     const listed =
-      this.stores.get(root) ?? engine.storedRuns(root).catch((error) => (showProblems(error), []));
+      this.stores.get(root) ??
+      engine.storedRuns(root).catch((error) => (showProblems(error), { runs: [], damaged: [] }));
     this.stores.set(root, listed);
     return listed;
+  }
+
+  async runsOf(root: string): Promise<RunManifest[]> {
+    return (await this.listing(root)).runs;
   }
 
   /** The one with the newest run first. */
@@ -130,14 +161,23 @@ export class RunTree implements TreeDataProvider<Node> {
     return [...nodes.values()].sort((a, b) => newest(b).localeCompare(newest(a)));
   }
 
-  getChildren(parent?: Node): Node[] | Promise<Node[]> {
-    if (!parent) return this.experiments();
+  private async topLevel(): Promise<Item[]> {
+    const items: Item[] = await this.experiments();
+    for (const root of this.services.workspaces.roots()) {
+      items.push(...(await this.listing(root)).damaged.map((damage) => ({ root, damage })));
+    }
+    return items;
+  }
+
+  getChildren(parent?: Item): Item[] | Promise<Item[]> {
+    if (!parent) return this.topLevel();
     const nodes = 'runs' in parent ? parent.runs.map((run) => ({ root: parent.root, run })) : [];
     for (const node of nodes) this.nodes.set(node.run.id, node);
     return nodes;
   }
 
-  getTreeItem(node: Node): TreeItem {
+  getTreeItem(node: Item): TreeItem {
+    if ('damage' in node) return damagedItem(node);
     if ('run' in node) return runItem(node);
     return {
       id: JSON.stringify(['experiment', node.root, node.name]),
@@ -149,7 +189,7 @@ export class RunTree implements TreeDataProvider<Node> {
     };
   }
 
-  resolveTreeItem(item: TreeItem, node: Node): TreeItem {
+  resolveTreeItem(item: TreeItem, node: Item): TreeItem {
     return 'run' in node ? { ...item, tooltip: tooltipOf(node.run) } : item;
   }
 }

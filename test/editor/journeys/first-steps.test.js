@@ -119,4 +119,17 @@ describe('first steps', () => {
     );
     assert.ok(!existsSync(join(editor.folder, '.evalpad')));
   });
+
+  it('go on there from the tab of a template to a metric file, asking where to save it', async () => {
+    await editor.runCommand('Evalpad: Search Metric Templates');
+    await editor.pick('coherence');
+    await editor.titleButton('Customize').click();
+    const form = await editor.webview('Customize coherence');
+    await form.getByRole('button', { name: 'Save metric' }).click();
+    const path = join(editor.folder, 'cohérence 2.metric.md');
+    await editor.quickPickItem('..').waitFor();
+    await editor.answer(path);
+    await editor.activeFile(path);
+    await editor.codeLens('Run Evaluation').waitFor();
+  });
 });
