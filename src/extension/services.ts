@@ -35,6 +35,8 @@ export interface Services {
   workspaces: Workspaces;
   selection: DatasetSelection;
   runChanges: EventEmitter<RunsChange>;
+  /** Whether a row is on view to be labelled, so that no verdict may be. */
+  labelling: EventEmitter<boolean>;
   /** Takes a list of problems, or anything that was thrown. */
   showProblems: (failure: unknown) => void;
   /** Registers a command whose failures reach the user through `showProblems`. */
@@ -48,6 +50,7 @@ export function createServices(context: ExtensionContext): Services {
   const buffers = new UnsavedBuffers((path) => fileKind(path) !== undefined);
   const environment = new ModelEnvironment(context.secrets);
   const runChanges = new EventEmitter<RunsChange>();
+  const labelling = new EventEmitter<boolean>();
   let runChangeCount = 0;
   runChanges.event(() => runChangeCount++);
   const engineProcess = new EngineProcess(
@@ -59,6 +62,7 @@ export function createServices(context: ExtensionContext): Services {
     engineProcess,
     environment,
     runChanges,
+    labelling,
     buffers,
     workspaces,
     selection,
@@ -72,6 +76,7 @@ export function createServices(context: ExtensionContext): Services {
     workspaces,
     selection,
     runChanges,
+    labelling,
     showProblems: (failure) => showProblems(failure, log),
     command: (id, run) =>
       commands.registerCommand(id, async (...args: never[]) => {

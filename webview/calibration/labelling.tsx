@@ -5,6 +5,7 @@ import { percent } from '../../src/core/report/charts/mark.js';
 import { counted, formatCount } from '../../src/core/report/format.js';
 import { definitionText } from '../../src/core/results/definitions.js';
 import type { JudgeMetric } from '../../src/core/run/plan.js';
+import { host } from '../results/state.js';
 import { Button, Icon, IconButton, TextField } from '../shared/controls.js';
 import { Notice } from '../shared/notice.js';
 import { Meeting, Reasoning, TextBox } from './card-view.js';
@@ -113,6 +114,10 @@ export function Labelling({ metric }: { metric: JudgeMetric }) {
   const { card, progress } = session.turn.value ?? {};
   const revealed = card?.revealed ?? session.last.value?.revealed;
   useKeys(metric, session);
+  useEffect(() => {
+    void host.setLabelling(true);
+    return () => void host.setLabelling(false);
+  }, []);
   useEffect(() => (document.getElementById('first-field') ?? root.current)?.focus(), [card?.id]);
   return (
     <div

@@ -1,9 +1,11 @@
-// The Calibrate tab's part of the results page's protocol. Each call names a judge metric.
+// The Calibrate tab's part of the results page's protocol. `metric` names a judge metric.
 import type { Comparison } from '../../src/core/calibration/compare.js';
 import type { CalibrationSummary, Card, Meeting, Turn } from '../../src/core/calibration/types.js';
 import type { Label } from '../../src/core/stats/agreement.js';
 
 export interface CalibrationHost {
+  /** The inline scores are hidden meanwhile. */
+  setLabelling(is: boolean): void;
   calibration(metric: string): Promise<CalibrationSummary>;
   chooseLabelColumn(metric: string, column: string | null): Promise<void>;
   calibrationRows(

@@ -1,4 +1,4 @@
-import { window, workspace } from 'vscode';
+import { window, workspace, type WebviewPanel } from 'vscode';
 import type { CalibrationHost } from '../../../webview/calibration/messages.js';
 import type { Subject } from '../../core/calibration/types.js';
 import type { RunSource } from '../../core/results/types.js';
@@ -7,7 +7,11 @@ import type { Services } from '../services.js';
 import { chooseLabelColumn, labelColumns } from './label-columns.js';
 
 /** The host's end of the Calibrate tab. */
-export function calibrationHost(services: Services, source: () => RunSource): CalibrationHost {
+export function calibrationHost(
+  services: Services,
+  panel: WebviewPanel,
+  source: () => RunSource,
+): CalibrationHost {
   const { engine, context, showProblems } = services;
   const subject = (metric: string): Subject => ({
     ...source(),
@@ -22,7 +26,16 @@ export function calibrationHost(services: Services, source: () => RunSource): Ca
     await applyEdits(file, edits);
     window.setStatusBarMessage(`Added an example to ${workspace.asRelativePath(file)}`, 5000);
   }
+  // A page that is hidden or closed is unloaded, and cannot say so itself.
+  let isLabelling = false;
+  const announce = () => services.labelling.fire(isLabelling && panel.visible);
+  panel.onDidChangeViewState(announce);
+  panel.onDidDispose(() => services.labelling.fire(false));
   return {
+    setLabelling(is) {
+      isLabelling = is;
+      announce();
+    },
     calibration: (metric) => engine.calibrationSummary(subject(metric)),
     chooseLabelColumn: (metric, column) =>
       chooseLabelColumn(context, source().root, metric, column),

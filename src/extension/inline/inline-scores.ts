@@ -39,6 +39,7 @@ async function goToLowRow({ engine }: Services, step: 1 | -1): Promise<void> {
 export function registerInlineScores(services: Services): Disposable {
   const painter = new ChipPainter();
   const documents = new Map<TextDocument, ScoredDocument>();
+  let isLabelling = false;
 
   function release(document: TextDocument) {
     documents.get(document)?.dispose();
@@ -46,7 +47,7 @@ export function registerInlineScores(services: Services): Disposable {
   }
 
   function updateVisible(delay = 0) {
-    if (!isEnabled()) return [...documents.keys()].forEach(release);
+    if (isLabelling || !isEnabled()) return [...documents.keys()].forEach(release);
     for (const { document } of window.visibleTextEditors) {
       const { scheme, fsPath } = document.uri;
       const wanted =
@@ -84,6 +85,11 @@ export function registerInlineScores(services: Services): Disposable {
     ),
     services.runChanges.event(({ runs }) => {
       if (runs.some((run) => run.finishedRows === 0)) documents.forEach((it) => it.resetWidths());
+      updateVisible();
+    }),
+    services.labelling.event((is) => {
+      if (is === isLabelling) return;
+      isLabelling = is;
       updateVisible();
     }),
     languages.registerHoverProvider({ scheme: 'file', pattern: DATASET_GLOB }, { provideHover }),

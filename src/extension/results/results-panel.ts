@@ -108,7 +108,7 @@ export class ResultsPanel {
       async (...args: Args) =>
         void (await act(...args).then(undefined, showProblems));
     return {
-      ...calibrationHost(this.services, () => this.source),
+      ...calibrationHost(this.services, this.panel, () => this.source),
       shown: () => this.shown(),
       page: (query, start, count) => engine.resultsPage(this.source, query, start, count),
       counts: () => engine.resultsCounts(this.source),

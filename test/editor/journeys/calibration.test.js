@@ -5,6 +5,7 @@ import { choice, metricFile, verdict } from '../../cli/project.js';
 import { jsonl } from '../../support/scratch.js';
 import { startStandIn } from '../../support/stand-in.js';
 import { eventually, openEditor } from '../support/editor.js';
+import { scoresOnScreen } from '../support/scores.js';
 
 const REPLIES = [
   'Not our problem.',
@@ -98,6 +99,21 @@ describe('Calibration', () => {
     await editor.press(String(gradeOf(given.at(-1))));
     await page.getByText('10 of 40 rows labelled').waitFor();
     await editor.press('Escape');
+  });
+
+  it("hides a dataset's inline scores for as long as its rows are being labelled", async () => {
+    // Labelling takes the focus, so the dataset's editor is not the active one.
+    const dataset = { text: editor.page.locator('.monaco-editor[data-uri$="rows.jsonl"]') };
+    const scores = (areShown) =>
+      eventually(async () => assert.equal((await scoresOnScreen(dataset)).length > 0, areShown));
+    await editor.tab('calm.metric.md').first().click();
+    await editor.openFile('rows.jsonl');
+    await scores(true);
+    await page.getByRole('button', { name: 'Label rows' }).click();
+    await scores(false);
+    await page.getByRole('button', { name: 'Done' }).click();
+    await scores(true);
+    await editor.tab('calm.metric.md').first().click();
   });
 
   it('keeps the labels and the agreement over a reload', async () => {
