@@ -1,7 +1,7 @@
 // Exported Python, run as it is by the real Vertex AI SDK against the stand-in.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual, promisify } from 'node:util';
@@ -188,6 +188,23 @@ experiment: support-prompts`,
     assert.deepEqual(
       JSON.parse(asked.find(({ metric }) => metric === 'bleu').instance.prediction),
       reply,
+    );
+  });
+
+  it("reads a workbook's own sheet and header, and Parquet's decimals, dates and lists", async () => {
+    const sent = async (name, template) => {
+      const { asked } = await runEval(`dataset: ${name}\nmetrics: [./m.metric.md]`, {
+        [name]: readFileSync(new URL(`../fixtures/datasets/${name}`, import.meta.url)),
+        'm.metric.md': template,
+      });
+      return asked.map(fill);
+    };
+    assert.ok(
+      (await sent('replies.xlsx', '{code} {score} {response}')).includes('007 0.3  two\nlines '),
+    );
+    assert.deepEqual(
+      await sent('types.parquet', '{response} {id} {price} {day} {ok} {tags} {meta.lang}'),
+      ['007 9007199254740993 1.50 2024-03-01 true ["a", "b"] de'],
     );
   });
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { predefinedRequest } from '../../src/core/vertex/python/export/export.js';
 import { jsonl } from '../support/scratch.js';
@@ -24,6 +25,14 @@ describe('export to Python', () => {
       code.includes('"""\\\n{response} {context} {reference} {"score": 3} C:\\\\x"""'),
       code,
     );
+  });
+
+  it("names a workbook's sheet and header, and the first row that pandas reads otherwise", async () => {
+    const workbook = readFileSync(new URL('../fixtures/datasets/replies.xlsx', import.meta.url));
+    const files = { 'a.xlsx': workbook, 'm.metric.md': front({ dataset: 'a.xlsx' }, '{response}') };
+    const exported = await project(files).export('m.metric.md');
+    assert.match(exported.code, /sheet_name="Replies",\s+skiprows=3/);
+    assert.match(notesOf(exported), /as in row 5\./);
   });
 
   it('keeps what the SDK cannot express in comments', async () => {

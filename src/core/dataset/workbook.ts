@@ -4,7 +4,7 @@ import readWorkbook from 'read-excel-file/node';
 import { messageOf } from '../problem.js';
 import { findHeader, hasUsualColumn, HEAD_RECORDS, isBlank, isFilled } from './header.js';
 import { BATCH_ROWS, MAX_WORKBOOK_BYTES } from './limits.js';
-import type { RowSink } from './row-sink.js';
+import { RowSink } from './row-sink.js';
 import { noteTitle, Table } from './table.js';
 import type { RowBatch } from './types.js';
 import { readMarks, type RowMarks } from './workbook-marks.js';
@@ -73,6 +73,24 @@ async function chooseSheet(sink: RowSink, bytes: Buffer) {
     sink.notice('warning', 'sheets-skipped', `${message} Save another as a file of its own.`);
   }
   return chosen;
+}
+
+/** Where the rows are, and the first line that is read otherwise than as it is stored. */
+export async function workbookLayout(path: string) {
+  const sink = new RowSink(path, {});
+  const bytes = await readBytes(sink);
+  const sheet = await chooseSheet(sink, bytes);
+  if (!sheet) return undefined;
+  const { name, data, header } = sheet;
+  const marks = readMarks(bytes, name);
+  const index = data.findIndex(
+    (values, i) =>
+      i > header &&
+      (marks.has(i + 1) ||
+        isBlank(values.map(fieldOf)) ||
+        values.some((value) => typeof value === 'boolean')),
+  );
+  return { name, header, respelledLine: index < 0 ? undefined : index + 1 };
 }
 
 export async function* workbookRows(sink: RowSink): AsyncGenerator<RowBatch> {

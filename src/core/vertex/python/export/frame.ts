@@ -1,4 +1,5 @@
 // The pandas side of a program: the dataset, and the cells of each input.
+import { datasetExtension } from '../../../dataset/kinds.js';
 import type { Column, DatasetProfile } from '../../../dataset/types.js';
 import { literal } from '../syntax/code.js';
 import type { Program } from './program.js';
@@ -6,6 +7,13 @@ import type { Program } from './program.js';
 const AS_TEXT =
   '(cell):\n    if isinstance(cell, str):\n        return cell\n' +
   '    return json.dumps(cell, ensure_ascii=False, default=list)';
+
+/** From Parquet, pandas also gives arrays, and decimals and dates, which JSON has no form for. */
+const PARQUET_AS_TEXT =
+  '(cell):\n    if pd.api.types.is_scalar(cell) and not isinstance(cell, bool):\n' +
+  '        return str(cell)\n' +
+  '    plain = lambda part: part.tolist() if hasattr(part, "tolist") else str(part)\n' +
+  '    return json.dumps(cell, ensure_ascii=False, default=plain)';
 
 interface DatasetFile {
   /** The call that reads it. */
@@ -42,7 +50,7 @@ export class Frame {
       code += `.str[${/^\d+$/.test(field) && !column ? Number(field) : literal(field)}]`;
     }
     const isPlain = column ? isText(column) : fields.length === 0;
-    return isPlain ? code : `${code}.map(${this.asText()})`;
+    return isPlain && !this.isParquet ? code : `${code}.map(${this.asText()})`;
   }
 
   /** Several columns as one JSON text for each row. */
@@ -59,6 +67,10 @@ export class Frame {
     const gaps = literal([...this.withGaps]);
     const dropped = `dataset = dataset.dropna(subset=${gaps}).reset_index(drop=True)`;
     return [`dataset = ${this.file.reading}`, ...(this.withGaps.size > 0 ? [dropped] : [])];
+  }
+
+  private get isParquet(): boolean {
+    return datasetExtension(this.file?.profile.path ?? '') === '.parquet';
   }
 
   private column(name: string): Column | undefined {
@@ -92,6 +104,7 @@ export class Frame {
 
   private asText(): string {
     this.json();
-    return this.program.define('as_text', (name) => `def ${name}${AS_TEXT}`).text;
+    const rest = this.isParquet ? PARQUET_AS_TEXT : AS_TEXT;
+    return this.program.define('as_text', (name) => `def ${name}${rest}`).text;
   }
 }

@@ -12,6 +12,20 @@ async function headOf(file: string): Promise<string> {
   return '';
 }
 
+async function workbookKeywords(program: Program, file: string): Promise<object> {
+  const { workbookLayout } = await import('../../../dataset/workbook.js');
+  const { name, header, respelledLine } = (await workbookLayout(file)) ?? {};
+  if (respelledLine) {
+    const differences =
+      'keeps blank rows, and spells dates, booleans and formatted numbers its own way';
+    program.warn(
+      `pandas ${differences}, as in row ${respelledLine}. Save the sheet as CSV to avoid that.`,
+      file,
+    );
+  }
+  return { sheet_name: name, skiprows: header || undefined, ...VERBATIM };
+}
+
 /** The pandas call that reads a dataset as Evalpad does. `spelled` is its path in the program. */
 export async function readingCode(
   program: Program,
@@ -22,7 +36,7 @@ export async function readingCode(
     call(`pd.${name}`, keywords, [literal(spelled)]).text;
   const extension = datasetExtension(file);
   if (extension === '.parquet') return read('read_parquet', {});
-  if (extension === '.xlsx') return read('read_excel', VERBATIM);
+  if (extension === '.xlsx') return read('read_excel', await workbookKeywords(program, file));
 
   const head = await headOf(file);
   if (extension === '.csv' || extension === '.tsv') {
