@@ -11,7 +11,7 @@ import {
   leftOutLine,
   tooFewLabels,
 } from '../core/calibration/wording.js';
-import { formatProblem, type Problem } from '../core/problem.js';
+import { distinctProblems, type Problem } from '../core/problem.js';
 import { counted } from '../core/report/format.js';
 import { table } from '../core/report/terminal-text.js';
 import type { CalibrateFlags } from './calibrate-command.js';
@@ -75,8 +75,7 @@ function reportText({ name, scheme, calibration, comparison }: Report, against =
 
 export function printReports(reports: Report[], { json, against }: CalibrateFlags): void {
   // Each metric reads the same labels file, and so meets the same broken lines.
-  const all = reports.flatMap(({ problems }) => problems);
-  const problems = [...new Map(all.map((it) => [formatProblem(it), it])).values()];
+  const problems = distinctProblems(reports.flatMap((report) => report.problems));
   printProblems(problems.slice(0, MOST_WARNINGS));
   const more = problems.length - MOST_WARNINGS;
   if (more > 0) printNote(`And ${counted(more, 'more warning')}.`);

@@ -66,7 +66,7 @@ export function vertexCommand(program: Command): void {
     .option('--save-examples <dir>', 'keep the two JSONL files in this folder', absolute)
     .action(action('tune'));
 
-  define('log <run>', "log a run's parameters and summary to Vertex AI Experiments")
+  define('log <run>', 'record a run in Vertex AI Experiments: its settings and figures')
     .option('--experiment <name>', "default: the run's experiment, or its file's name")
     .action(action('log'));
 }

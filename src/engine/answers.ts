@@ -1,6 +1,7 @@
 // What the user was asked before a run, put back into later requests so that they are asked once.
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { withFields } from '../core/dataset/names.js';
 import type { DatasetScans } from '../core/dataset/scans.js';
 import type { Column } from '../core/dataset/types.js';
 import { checkEvaluation } from '../core/files/check.js';
@@ -16,12 +17,8 @@ export interface ColumnChoice {
   example?: string;
 }
 
-export function columnChoices(columns: Column[], prefix = ''): ColumnChoice[] {
-  return columns.flatMap(({ name, examples, fields }) => [
-    { name: prefix + name, example: examples[0] },
-    ...columnChoices(fields, `${prefix}${name}.`),
-  ]);
-}
+export const columnChoices = (columns: Column[]): ColumnChoice[] =>
+  withFields(columns).map(({ name, examples }) => ({ name, example: examples[0] }));
 
 /**
  * An answer is used only while its question still arises and it still makes sense, so a column

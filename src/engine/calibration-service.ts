@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { calibrate, observations } from '../core/calibration/calibrate.js';
 import { compareJudges, counterpart, requireCounterpart } from '../core/calibration/compare.js';
 import { examplesIn } from '../core/calibration/examples.js';
-import { judgesGenerated, storedRows } from '../core/calibration/judged-rows.js';
+import { storedRows } from '../core/calibration/judged-rows.js';
 import { vertexColumn } from '../core/calibration/labelled-rows.js';
 import { LabelledRun, progressOf } from '../core/calibration/labelled-run.js';
 import type { CalibrationSummary, Meeting, Subject } from '../core/calibration/types.js';
@@ -13,7 +13,7 @@ import { appendToKey } from '../core/files/write.js';
 import { problemError } from '../core/problem.js';
 import { inputLabel } from '../core/results/definitions.js';
 import { groupTitle } from '../core/results/run-facts.js';
-import { isJudged } from '../core/run/plan.js';
+import { isJudged, readsGenerated } from '../core/run/plan.js';
 import { agreement, type Label } from '../core/stats/agreement.js';
 import { labelsPath } from '../core/store/labels.js';
 import { Store } from '../core/store/store.js';
@@ -70,7 +70,7 @@ export function calibrationService(context: EngineContext) {
       const { store, run, rows, column, problems, examples } = await read(subject);
       const { metric } = run;
       const shown = Object.values(metric.inputs).map(inputLabel);
-      const columns = judgesGenerated(metric) ? [] : run.runs[0]!.manifest.columns;
+      const columns = readsGenerated(metric) ? [] : run.runs[0]!.manifest.columns;
       const known = examplesIn(metric.source ?? '');
       return {
         calibration: calibrate(metric, rows),

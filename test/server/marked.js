@@ -4,7 +4,7 @@ import { Source } from '../../src/core/files/source.js';
 import { Project } from '../../src/server/project.js';
 import { jsonl, scratchFolder } from '../support/scratch.js';
 
-export const ROWS = [
+const ROWS = [
   { prompt: 'Hi', response: 'Hello', 'Ground Truth': 'Hey', meta: { topic: 'greeting' } },
   { prompt: 'Bye', response: '[x](command:a) ![](http://b) <b>', meta: { topic: 'parting' } },
 ];

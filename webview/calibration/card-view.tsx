@@ -1,6 +1,7 @@
 import { labelText, verdictOf } from '../../src/core/calibration/label.js';
 import type { Card, CardText } from '../../src/core/calibration/types.js';
 import { formatCount } from '../../src/core/report/format.js';
+import { reasonFor } from '../../src/core/run/outcome.js';
 import type { JudgeMetric } from '../../src/core/run/plan.js';
 import { Icon } from '../shared/controls.js';
 
@@ -49,7 +50,7 @@ export function Meeting({ metric, revealed }: { metric: JudgeMetric; revealed: R
 }
 
 export function Reasoning({ revealed: { outcome, judgesA } }: { revealed: Revealed }) {
-  const text = outcome?.status === 'unscored' ? outcome.reason : outcome?.explanation;
+  const text = outcome && reasonFor(outcome);
   if (!text) return null;
   return (
     <p class="reasoning text">

@@ -1,4 +1,4 @@
-// Two versions of a metric, or two judges, on the labels that both have a verdict for.
+// Which of two judges agrees better with people. Only labels that both were tested on count.
 import { problemError } from '../problem.js';
 import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
 import { agreement, agreementDifference, type LabelPair } from '../stats/agreement.js';

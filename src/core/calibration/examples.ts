@@ -3,17 +3,25 @@ import { DefinitionFile } from '../files/definition-file.js';
 import { showsBaselineFirst } from '../judge/request.js';
 import type { JudgeMetric } from '../run/plan.js';
 import type { Values } from '../scoring/types.js';
+import { oneLine } from '../short-text.js';
 import type { Label } from '../stats/agreement.js';
 import { partsOf, textOf } from './judged-text.js';
-import { labelText } from './label.js';
+import { writtenLabel } from './label.js';
 
 /** A shorter text, such as "Yes", may be in an example by chance, so it counts only in tags. */
 const DISTINCTIVE_LENGTH = 20;
 
-const squeezed = (text: string) => text.normalize().replace(/\s+/g, ' ').trim();
+const squeezed = (text: string) => oneLine(text.normalize()).trim();
 
 export const examplesIn = (metricText: string): string[] =>
   new DefinitionFile('', metricText, 'metric').keys.few_shot_examples ?? [];
+
+/** What a judge that agrees with the label would answer. */
+export function verdictFor(metric: JudgeMetric, label: Label, swapped = false): Label {
+  if (metric.kind === 'pointwise') return writtenLabel(metric, label);
+  if (label === 'TIE') return 'SAME';
+  return (label === 'BASELINE') === showsBaselineFirst(metric, swapped) ? 'A' : 'B';
+}
 
 /** A row and its label, as an entry of `few_shot_examples`. */
 export function exampleText(metric: JudgeMetric, values: Values, label: Label): string {
@@ -21,15 +29,14 @@ export function exampleText(metric: JudgeMetric, values: Values, label: Label): 
   const block = (name: string, tag = name) =>
     `<${tag}>\n${textOf(name, values).replace(/\r\n?/g, '\n').trim()}\n</${tag}>`;
   const shown = inputs.map((name) => block(name));
+  const verdict = verdictFor(metric, label);
   if (metric.kind === 'pointwise') {
-    const grade = metric.scale?.kind === 'words' ? labelText(metric, label) : label;
-    return [...shown, block(responses[0]!), `Correct score: ${grade}`].join('\n');
+    return [...shown, block(responses[0]!), `Correct score: ${verdict}`].join('\n');
   }
   const baselineIsA = showsBaselineFirst(metric, false);
   const [a, b] = (baselineIsA ? responses : responses.toReversed()) as [string, string];
-  const side = label === 'TIE' ? 'SAME' : (label === 'BASELINE') === baselineIsA ? 'A' : 'B';
   const sides = [block(a, 'response_a'), block(b, 'response_b')];
-  return [...shown, ...sides, `Correct choice: ${side}`].join('\n');
+  return [...shown, ...sides, `Correct choice: ${verdict}`].join('\n');
 }
 
 /** The example has this input in tags, and it is neither the row's text nor a cut of it. */

@@ -2,7 +2,7 @@
 import { cellAt, cellText } from '../dataset/cells.js';
 import { resolveInputs } from '../run/inputs.js';
 import type { Outcome } from '../run/outcome.js';
-import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
+import { isJudged, readsGenerated, type JudgeMetric, type Plan } from '../run/plan.js';
 import type { PreparedRun } from '../run/prepare.js';
 import { sourcesOf } from '../run/requests.js';
 import type { Values } from '../scoring/types.js';
@@ -51,9 +51,6 @@ export function judgedValues({ plan, metric }: MetricRows, entry: Entry): Values
 export const outcomeOf = ({ plan, metric }: MetricRows, { result }: Entry): Outcome | undefined =>
   result?.outcomes[plan.metrics.indexOf(metric)];
 
-export const judgesGenerated = ({ inputs }: JudgeMetric): boolean =>
-  Object.values(inputs).some(({ from }) => from === 'response' || from === 'baseline');
-
 function brief({ explanation, samples, ...outcome }: Outcome): Outcome {
   const verdicts = samples?.map(({ score, choice, swapped }) => ({ score, choice, swapped }));
   return { ...outcome, samples: verdicts };
@@ -72,7 +69,7 @@ export async function scanRows(runs: MetricRows[], options: ScanOptions): Promis
     const hash = textHasher(metric, [...options.otherColumns, ...trained.columns]);
     const { responses } = partsOf(metric);
     // A column's labels describe the dataset's own responses.
-    const column = judgesGenerated(metric) ? undefined : options.column;
+    const column = readsGenerated(metric) ? undefined : options.column;
     let position = -1;
     for await (const entries of source.entries()) {
       for (const entry of entries) {

@@ -6,7 +6,7 @@ import { inputLabel } from '../results/definitions.js';
 import type { JudgeMetric } from '../run/plan.js';
 import type { Values } from '../scoring/types.js';
 import type { TextKey } from '../store/labels.js';
-import { fillTemplate } from '../template/fill.js';
+import { valueText } from '../template/fill.js';
 import { isResponse, soundsLikeResponse } from '../template/names.js';
 
 /** The placeholders that are judged (a pair's baseline first), and those they are judged by. */
@@ -41,8 +41,7 @@ export const inputColumns = (metric: JudgeMetric): string[] =>
   partsOf(metric).inputs.map((name) => inputLabel(metric.inputs[name]!));
 
 /** A value as the judge reads it. */
-export const textOf = (name: string, values: Values): string =>
-  fillTemplate([{ name }], values).text;
+export const textOf = (name: string, values: Values): string => valueText(values[name] ?? '');
 
 /** Line ends and Unicode forms change when a file is checked out or saved; the text does not. */
 function hashOf(...cells: Cell[]): string {

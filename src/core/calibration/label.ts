@@ -1,7 +1,7 @@
 // What counts as a label of a metric, however it is spelled. Pages import this file.
 import { formatFigure, outcomeLabel } from '../report/format.js';
-import { isOnScale } from '../run/grading.js';
-import type { Choice, Outcome } from '../run/outcome.js';
+import { allowedOn, isOnScale } from '../run/grading.js';
+import { CHOICES, type Outcome } from '../run/outcome.js';
 import type { Metric, Scale } from '../run/plan.js';
 import type { Label } from '../stats/agreement.js';
 
@@ -11,7 +11,6 @@ export interface Scheme {
   scale?: Scale;
 }
 
-const CHOICES: Choice[] = ['BASELINE', 'CANDIDATE', 'TIE'];
 /** What spreadsheets and data frames write for a cell that has no value. */
 const BLANK = /^(|-|nan|null|none|#?n\/a|<na>)$/;
 /** A comma before three digits may group thousands, so that spelling is not read. */
@@ -43,10 +42,7 @@ export function readLabel({ kind, scale }: Scheme, spelled: string): Label | nul
 
 /** The labels that count, as a phrase. */
 export function allowedLabels({ kind, scale }: Scheme): string {
-  if (kind === 'pairwise') return `one of ${CHOICES.join(', ')}`;
-  if (!scale) return 'a number';
-  if (scale.kind === 'range') return `a number from ${scale.min} to ${scale.max}`;
-  return `one of ${(scale.kind === 'list' ? scale.values : Object.keys(scale.words)).join(', ')}`;
+  return kind === 'pairwise' ? `one of ${CHOICES.join(', ')}` : allowedOn(scale);
 }
 
 export function labelText(scheme: Scheme, label: Label): string {
@@ -54,6 +50,10 @@ export function labelText(scheme: Scheme, label: Label): string {
   if (scheme.scale?.kind !== 'words') return formatFigure(label);
   return outcomeLabel(scheme as Metric, { status: 'scored', score: label });
 }
+
+/** As a file or a judge spells it: a word on a scale of words, and otherwise itself. */
+export const writtenLabel = (scheme: Scheme, label: Label): Label =>
+  scheme.scale?.kind === 'words' ? labelText(scheme, label) : label;
 
 /** The judge's answer as a label: its choice, or its most frequent sample. */
 export function verdictOf(outcome: Outcome | undefined): Label | undefined {

@@ -1,6 +1,7 @@
 // One judge metric of a stored group of runs, with its labels as they are on the disk now.
 import { problemError } from '../problem.js';
 import type { JudgeMetric } from '../run/plan.js';
+import { oneLine } from '../short-text.js';
 import type { Label } from '../stats/agreement.js';
 import { appendLabel } from '../store/labels.js';
 import type { StoredRun } from '../store/stored-run.js';
@@ -10,7 +11,7 @@ import { exampleText } from './examples.js';
 import { judgedValues, outcomeOf, scanRows, storedRows } from './judged-rows.js';
 import type { JudgedRow, MetricRows, ScanOptions } from './judged-rows.js';
 import { partsOf, textOf } from './judged-text.js';
-import { allowedLabels, labelText, readLabel, verdictOf } from './label.js';
+import { allowedLabels, readLabel, verdictOf, writtenLabel } from './label.js';
 import { labelledRows, type LabelledRow, type LabelledRows } from './labelled-rows.js';
 import type { Card, Meeting, Progress, Turn } from './types.js';
 
@@ -71,11 +72,10 @@ export class LabelledRun {
     const time = Math.max(Date.now(), record ? Date.parse(record.at) + 1 : 0);
     await appendLabel(this.runs[0]!.manifest.plan.dataset, {
       metric: metric.name,
-      label:
-        label == null ? null : metric.scale?.kind === 'words' ? labelText(metric, label) : label,
+      label: label == null ? null : writtenLabel(metric, label),
       row: row.number,
       candidate: row.candidate,
-      excerpt: [...response.replace(/\s+/g, ' ').trim()].slice(0, EXCERPT_LENGTH).join(''),
+      excerpt: [...oneLine(response).trim()].slice(0, EXCERPT_LENGTH).join(''),
       at: new Date(time).toISOString(),
       key: row.key,
     });

@@ -1,12 +1,12 @@
 // Calibration pays only for verdicts that have a label to meet.
 import type { RowSelection } from '../dataset/types.js';
 import { problemError, ProblemError, type Problem } from '../problem.js';
-import { isJudged, type JudgeMetric, type Plan } from '../run/plan.js';
+import { isJudged, readsGenerated, type JudgeMetric, type Plan } from '../run/plan.js';
 import type { PreparedRun } from '../run/prepare.js';
 import { fileName } from '../short-text.js';
 import { labelsPath, readLabels } from '../store/labels.js';
 import { examplesIn } from './examples.js';
-import { judgesGenerated, preparedRows, rowId, scanRows, type MetricRows } from './judged-rows.js';
+import { preparedRows, rowId, scanRows, type MetricRows } from './judged-rows.js';
 import { labelledRows, vertexColumn, type LabelledRows } from './labelled-rows.js';
 
 export interface LabelledWork {
@@ -21,7 +21,7 @@ const countedIndexes = ({ rows }: LabelledRows): number[] =>
 
 async function labelsOf(prepared: PreparedRun, metric: JudgeMetric, column?: string) {
   const { dataset } = prepared.plans[0]!;
-  if (judgesGenerated(metric)) {
+  if (readsGenerated(metric)) {
     const { records } = await readLabels(dataset);
     const hasLabels = records.some((record) => record.metric === metric.name);
     const cause = `${metric.name} judges generated responses, which no column describes.`;
@@ -55,7 +55,7 @@ export async function labelledWork(prepared: PreparedRun, column?: string): Prom
     const refusal = { code: 'no-labels', severity: 'error', file: dataset } as const;
     const message = found.map(({ cause }) => cause).join(' ');
     const warnings: Problem[] = found.flatMap(({ labels }) => labels?.problems.slice(0, 3) ?? []);
-    const suggestions = judges.every(judgesGenerated) ? undefined : prepared.columns;
+    const suggestions = judges.every(readsGenerated) ? undefined : prepared.columns;
     throw new ProblemError([...warnings, { ...refusal, message, suggestions }]);
   }
 
@@ -69,7 +69,7 @@ export async function labelledWork(prepared: PreparedRun, column?: string): Prom
 /** The rows on which another judge can be compared: those whose labels it has not been told. */
 export async function untaughtRows(other: PreparedRun): Promise<RowSelection | undefined> {
   const judges = other.plans[0]!.metrics.filter(isJudged);
-  if (judges.some(judgesGenerated)) return other.request.rows;
+  if (judges.some(readsGenerated)) return other.request.rows;
   const untaught = new Set<number>();
   for (const metric of judges) {
     const options = { otherColumns: [], examples: examplesIn(metric.source ?? '') };

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { childFlags } from '../child-flags.js';
 import { problemError, type Problem } from '../problem.js';
 import { readFailure } from '../text-file.js';
 import { Profiler } from './profile.js';
@@ -61,8 +62,7 @@ export async function scanApart(
 ): Promise<void> {
   const { fork } = await import('node:child_process');
   const program = fileURLToPath(new URL('./scan.worker.js', import.meta.url));
-  const execArgv = process.execArgv.filter((option) => !option.startsWith('--inspect'));
-  const child = fork(program, [path], { execArgv, signal, stdio: 'ignore' });
+  const child = fork(program, [path], { execArgv: childFlags(), signal, stdio: 'ignore' });
   let isComplete = false;
   const fail = (cause: unknown) => {
     if (isComplete || signal.aborted) return;

@@ -1,4 +1,5 @@
 // The reply format, said twice: as a schema for endpoints that can bind a reply, and in words.
+import { allowedOn } from '../run/grading.js';
 import type { JudgeMetric, Scale } from '../run/plan.js';
 
 const POSITIONS = ['A', 'B', 'SAME'] as const;
@@ -6,15 +7,12 @@ const POSITIONS = ['A', 'B', 'SAME'] as const;
 export const verdictKey = (metric: JudgeMetric): string =>
   metric.kind === 'pairwise' ? 'pairwise_choice' : 'score';
 
-const oneOf = (values: readonly (string | number)[]): string =>
-  `one of ${values.map((value) => JSON.stringify(value)).join(', ')}`;
-
 /** The verdicts that count, as a phrase such as `one of 1, 2, 3`. */
 export function allowedVerdicts({ kind, scale }: JudgeMetric): string {
-  if (kind === 'pairwise') return oneOf(POSITIONS);
-  if (!scale) return 'a number';
-  if (scale.kind === 'range') return `a number from ${scale.min} to ${scale.max}`;
-  return oneOf(scale.kind === 'list' ? scale.values : Object.keys(scale.words));
+  const spell = (verdict: string | number) => JSON.stringify(verdict);
+  return kind === 'pairwise'
+    ? `one of ${POSITIONS.map(spell).join(', ')}`
+    : allowedOn(scale, spell);
 }
 
 /** It holds no example verdict, which a weak judge would copy. */

@@ -69,3 +69,14 @@ export function writtenScale(scale: Scale): number[] | Record<string, number> {
   if (scale.kind === 'range') return { min: scale.min, max: scale.max };
   return scale.kind === 'list' ? scale.values : scale.words;
 }
+
+/** What a scale takes, as a phrase such as `one of 1, 2, 3`. */
+export function allowedOn(
+  scale: Scale | undefined,
+  spell: (grade: string | number) => string = String,
+): string {
+  if (!scale) return 'a number';
+  if (scale.kind === 'range') return `a number from ${scale.min} to ${scale.max}`;
+  const grades = scale.kind === 'list' ? scale.values : Object.keys(scale.words);
+  return `one of ${grades.map(spell).join(', ')}`;
+}

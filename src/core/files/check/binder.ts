@@ -1,6 +1,6 @@
 // Ties the names that a template or a metric reads to their sources, and reports those that have none.
-import { findColumn, foldName } from '../../dataset/names.js';
-import type { Column, DatasetProfile } from '../../dataset/types.js';
+import { findColumn, foldName, withFields } from '../../dataset/names.js';
+import type { DatasetProfile } from '../../dataset/types.js';
 import {
   lineRange,
   replaceFix,
@@ -54,12 +54,6 @@ export function mappingFix({ file, path }: Layer, name: string, column: string):
       : file.set([...path, 'column_mapping', name], column);
   return edits.length > 0 ? { title: `Map ${name} to ${column}`, edits } : undefined;
 }
-
-const fieldPaths = (columns: Column[], prefix = ''): string[] =>
-  columns.flatMap(({ name, fields }) => [
-    prefix + name,
-    ...fieldPaths(fields, `${prefix}${name}.`),
-  ]);
 
 export class Binder {
   readonly scope: Scope;
@@ -131,7 +125,9 @@ export class Binder {
   }
 
   private likely(name: string, names: string[]): string[] {
-    const nested = fieldPaths(this.profile?.columns ?? []).filter((path) => path.includes('.'));
+    const nested = withFields(this.profile?.columns ?? [])
+      .map((field) => field.name)
+      .filter((path) => path.includes('.'));
     const leaves = nested.filter((path) => findColumn(name, [path.replace(/^.*\./, '')]));
     const pool = name.includes('.') ? [...names, ...nested] : names;
     return [...new Set([...likelyNames(name, pool), ...leaves])].filter((other) => other !== name);

@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { childFlags } from '../../child-flags.js';
 import { messageOf, problemError, type ProblemError } from '../../problem.js';
 import { TICK_MS, tooSlow, type Answer, type Call, type Launch, type Report } from './messages.js';
 import { placeIn } from './place.js';
@@ -30,7 +31,7 @@ export class UserProcess {
     const worker = new URL('./user-code.worker.js', import.meta.url);
     const child = (this.child = fork(worker, [JSON.stringify(launch)], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      execArgv: process.execArgv.filter((flag) => !flag.startsWith('--inspect')),
+      execArgv: childFlags(),
       // Standard output is for results, so whatever the user prints goes to standard error.
       stdio: ['ignore', 2, 'pipe', 'ipc'],
       serialization: 'advanced',

@@ -17,7 +17,6 @@ export function servicePlan(
   }
   const taken = plan.metrics.filter((metric) => !obstacleTo(metric));
   const others = plan.metrics.filter(obstacleTo);
-
   const skips = skipUnsupported && taken.length > 0;
   const refusals = others.map((metric): Problem => {
     const hasThreshold = plan.thresholds.map(metricNameOf).includes(metric.name);

@@ -3,7 +3,6 @@ import { basename } from 'node:path';
 import { distinctLabels } from '../../calibration/calibrate.js';
 import {
   judgedValues,
-  judgesGenerated,
   preparedRows,
   storedRows,
   type MetricRows,
@@ -18,7 +17,7 @@ import { ENOUGH_LABELS } from '../../calibration/wording.js';
 import { problemError, type Problem } from '../../problem.js';
 import { counted } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
-import { isJudged, type JudgeMetric, type Plan } from '../../run/plan.js';
+import { isJudged, readsGenerated, type JudgeMetric, type Plan } from '../../run/plan.js';
 import type { PreparedRun, RunRequest } from '../../run/prepare.js';
 import { LogWriter } from '../../store/log.js';
 import { Store } from '../../store/store.js';
@@ -45,7 +44,7 @@ async function* sourcesOf(
   prepared: PreparedRun,
   metric: JudgeMetric,
 ): AsyncGenerator<MetricRows[]> {
-  if (!judgesGenerated(metric)) return yield [preparedRows(prepared, metric)];
+  if (!readsGenerated(metric)) return yield [preparedRows(prepared, metric)];
   const { file, dataset } = prepared.plans[0]!;
   const store = new Store(prepared.context.workspace);
   const runs = await store.listRuns();
@@ -106,7 +105,7 @@ async function draftOf(
   if (texts < FEWEST_TEXTS) {
     const message = `Tuning takes labels on at least ${FEWEST_TEXTS} different rows, and ${metric.name} has ${texts}.`;
     const column = `, or in a column "${found.column ?? vertexColumn(metric)}"`;
-    const advice = `Label rows in the editor${judgesGenerated(metric) ? '' : column}.`;
+    const advice = `Label rows in the editor${readsGenerated(metric) ? '' : column}.`;
     throw problemError('few-labels', `${message} ${advice}`, { file: dataset });
   }
 

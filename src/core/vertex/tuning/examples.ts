@@ -1,22 +1,14 @@
 import { createHash } from 'node:crypto';
+import { verdictFor } from '../../calibration/examples.js';
 import type { LabelledRow } from '../../calibration/labelled-rows.js';
-import { labelText } from '../../calibration/label.js';
 import { verdictKey } from '../../judge/format.js';
-import { judgeRequest, ordersOf, showsBaselineFirst } from '../../judge/request.js';
+import { judgeRequest, ordersOf } from '../../judge/request.js';
 import type { JudgeMetric } from '../../run/plan.js';
 import type { Values } from '../../scoring/types.js';
 import type { Label } from '../../stats/agreement.js';
 
 /** With fewer, a split is not worth paying for. */
 export const FEWEST_TEXTS = 10;
-
-function verdictFor(metric: JudgeMetric, label: Label, swapped: boolean): Label {
-  if (metric.kind === 'pointwise') {
-    return metric.scale?.kind === 'words' ? labelText(metric, label) : label;
-  }
-  if (label === 'TIE') return 'SAME';
-  return (label === 'BASELINE') === showsBaselineFirst(metric, swapped) ? 'A' : 'B';
-}
 
 /** The judge's very request, answered by the label. A pair is taught in both of its orders. */
 export function exampleLines(metric: JudgeMetric, values: Values, label: Label): string {
