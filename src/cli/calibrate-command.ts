@@ -5,6 +5,7 @@ export interface CalibrateFlags extends EvaluationFlags {
   human?: string;
   predicted?: string;
   against?: string;
+  threshold?: string[];
   json?: boolean;
 }
 
@@ -18,6 +19,11 @@ export function calibrateCommand(program: Command): void {
     .option(
       '--against <other>',
       'compare with a metric file, a provider/model or a run; with --predicted, a column',
+    )
+    .option(
+      '--threshold <condition>',
+      'fail unless a figure meets it, as in "cohen_kappa >= 0.6" (repeatable)',
+      (text, earlier: string[] = []) => [...earlier, text],
     );
   withCallOptions(withEvaluationOptions(command))
     .option('--json', 'print the figures as JSON')

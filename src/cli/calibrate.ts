@@ -1,11 +1,14 @@
 import { calibratePredicted, metricNamed } from '../core/calibration/predicted.js';
 import { fileKind } from '../core/files/kinds.js';
 import { isError, problemError, ProblemError } from '../core/problem.js';
+import { thresholdLine } from '../core/report/format.js';
 import type { JudgeMetric } from '../core/run/plan.js';
 import type { CalibrateFlags } from './calibrate-command.js';
+import { checkAgreement, parseThreshold } from './calibrate-gate.js';
 import { printReports, type Report } from './calibrate-report.js';
 import { EXIT } from './exit-status.js';
 import { absolute, requestOf, workspaceOf } from './options.js';
+import { printNote } from './terminal.js';
 
 /** Errors that stop a run, and do not matter when no model is called and no code is run. */
 const ABOUT_CALLS = ['needs-consent', 'bad-model', 'no-model', 'no-judge', 'no-metrics'];
@@ -45,11 +48,15 @@ async function predictedReport(file: string, predicted: string, flags: Calibrate
 }
 
 export async function calibrateFile(file: string, flags: CalibrateFlags): Promise<number> {
+  const thresholds = flags.threshold?.map(parseThreshold) ?? [];
   const reports: Report[] | number = flags.predicted
     ? [await predictedReport(file, flags.predicted, flags)]
     : await (await import('./calibrate-judges.js')).judgeReports(file, flags);
   if (typeof reports === 'number') return reports;
   printReports(reports, flags);
+  const results = thresholds.flatMap((threshold) => checkAgreement(reports, threshold));
+  for (const result of results) printNote(thresholdLine(result));
+  if (results.some(({ verdict }) => verdict === 'missed')) return EXIT.failed;
   if (reports.some(({ calibration }) => calibration.leftOut.unscored)) return EXIT.unscored;
   return reports.every(({ calibration }) => calibration.n === 0) ? EXIT.badInput : EXIT.done;
 }
