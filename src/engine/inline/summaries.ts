@@ -2,7 +2,9 @@ import { basename } from 'node:path';
 import { DefinitionFile } from '../../core/files/definition-file.js';
 import { fileKind, isDefinitionKind } from '../../core/files/kinds.js';
 import { readCurrent } from '../../core/files/project-files.js';
-import { summaryLine } from '../../core/report/format.js';
+import { describeSummary, summaryLine } from '../../core/report/format.js';
+import type { Metric } from '../../core/run/plan.js';
+import type { MetricSummary } from '../../core/stats/types.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import type { Workspace } from '../../core/workspace.js';
 import { changedMetrics } from './freshness.js';
@@ -22,6 +24,12 @@ async function placer(path: string, workspace: Workspace): Promise<(metric: numb
   const file = new DefinitionFile(path, await readCurrent(path, workspace), kind);
   if (kind === 'eval') return (metric) => file.valueAt(['metrics', metric]).range.start.line;
   return () => (file.body ? file.position(file.layout.body.start).line : 1);
+}
+
+/** Candidates share a line, where whole summaries would leave only the first in view. */
+function briefLine(metric: Metric, summary: MetricSummary, rowCount: number): string {
+  const { label, value, scored } = describeSummary(metric, summary, rowCount);
+  return `${label} ${value}${summary.figures.scored === rowCount ? '' : ` · ${scored} scored`}`;
 }
 
 /** The figures of the newest runs (which come first) in which the file had a part. */
@@ -45,7 +53,9 @@ export async function fileSummaries(
   const runIds = group.map(({ id }) => id);
 
   const summaries: FileSummary[] = [];
-  for (const run of group.filter(hasPart)) {
+  const shown = group.filter(hasPart);
+  const describe = shown.length > 1 ? briefLine : summaryLine;
+  for (const run of shown) {
     const { plan, rowCount } = run;
     const changed = await changedMetrics(plan, workspace);
     plan.metrics.forEach((metric, i) => {
@@ -53,7 +63,7 @@ export async function fileSummaries(
       if (!isOwn && kind?.endsWith('metric')) return;
       const candidate = plan.candidate?.file !== path && plan.candidate?.name;
       const label = [candidate, !isOwn && kind !== 'eval' && metric.name].filter(Boolean).join(' ');
-      const figures = summaryLine(metric, run.summaries[i]!, rowCount);
+      const figures = describe(metric, run.summaries[i]!, rowCount);
       const dataset = isOwn ? ` in ${basename(plan.dataset)}` : '';
       const text = `${label && `${label}: `}${figures}${dataset}`;
       summaries.push({ line: lineOf(i), text, isStale: changed[i]!, runIds });
