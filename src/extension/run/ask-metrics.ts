@@ -35,16 +35,11 @@ function sectionOf(choice: MetricChoice, previous: string[]): (typeof SECTIONS)[
 async function metricItems(services: Services, request: RunRequest): Promise<Item[]> {
   const dataset = await services.engine.datasetOf(request);
   const previous = answersAbout(services, request.file).metrics ?? [];
-  const answeredInputs = (dataset && answersAbout(services, dataset).columns) || [];
   // A candidate writes the responses, so no metric lacks those.
-  const given = [
-    ...answeredInputs.map(([input]) => input),
-    ...(dataset === request.file ? [] : ['response']),
-  ];
-  const choices = (await metricChoices(services, dataset))
+  const supplied = dataset === request.file ? [] : ['response'];
+  const choices = (await metricChoices(services, dataset, supplied))
     // An option with no default can be given only in an eval file.
     .filter(({ options }) => options.every((option) => option.default !== undefined))
-    .map((choice) => ({ ...choice, missing: choice.missing.filter((it) => !given.includes(it)) }))
     .sort((a, b) => a.missing.length - b.missing.length);
 
   return SECTIONS.flatMap((label) => {

@@ -2,6 +2,7 @@
 import type { QuickPickItem } from 'vscode';
 import type { MetricChoice } from '../../core/files/fit.js';
 import { bestLabel, scaleLabel } from '../../core/report/format.js';
+import { answersAbout } from '../run/answers.js';
 import type { Services } from '../services.js';
 
 export const METRIC_GLOB = '**/*.metric.*';
@@ -18,8 +19,19 @@ export interface MetricGroup {
   choices: MetricChoice[];
 }
 
-export function metricChoices({ engine, workspaces }: Services, dataset: string | undefined) {
-  return engine.metricChoices([...workspaces.roots(), ...(dataset ? [dataset] : [])], dataset);
+/** No metric lacks an input that is `supplied`, or that the user has chosen a column for. */
+export async function metricChoices(
+  services: Services,
+  dataset: string | undefined,
+  supplied: string[] = [],
+) {
+  const roots = [...services.workspaces.roots(), ...(dataset ? [dataset] : [])];
+  const answered = (dataset && answersAbout(services, dataset).columns) || [];
+  const given = [...supplied, ...answered.map(([input]) => input)];
+  return (await services.engine.metricChoices(roots, dataset)).map((choice) => ({
+    ...choice,
+    missing: choice.missing.filter((input) => !given.includes(input)),
+  }));
 }
 
 export const groupsOf = (all: MetricChoice[]): MetricGroup[] =>

@@ -6,6 +6,7 @@ import { Coalescer } from '../coalescer.js';
 import { pickDataset } from '../datasets/pick-dataset.js';
 import { insertAtCursor } from '../insert.js';
 import { separator } from '../quick-pick.js';
+import { onDidChangeAnswers } from '../run/answers.js';
 import type { Services } from '../services.js';
 import { watchFiles } from '../watch-files.js';
 import { choiceItem, groupsOf, metricChoices, METRIC_GLOB } from './choices.js';
@@ -75,6 +76,7 @@ function templatesView(services: Services): Disposable {
     tree,
     refreshing,
     watchFiles(METRIC_GLOB, refresh),
+    onDidChangeAnswers(refresh),
     services.workspaces.onDidChange(() => tree.refresh()),
     workspace.onDidSaveTextDocument(
       ({ uri }) => uri.fsPath === services.selection.path && refresh(),
