@@ -89,6 +89,7 @@ const damagedItem = ({ root, damage }: DamagedNode): TreeItem => ({
   label: 'Unreadable run',
   description: damage.subject,
   tooltip: damage.message,
+  accessibilityInformation: { label: `Unreadable run. ${damage.message}` },
   iconPath: new ThemeIcon('warning', new ThemeColor('list.warningForeground')),
   contextValue: 'damaged',
 });
