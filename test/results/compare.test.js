@@ -42,6 +42,15 @@ describe('comparing two runs', () => {
     );
   });
 
+  it('says when rows with one id are not the same question', async () => {
+    const rows = (grades, prompts) =>
+      graded(grades).map((row, id) => ({ ...row, id, prompt: prompts[id] }));
+    assert.deepEqual((await compare(rows([1, 2, 3], 'abc'), rows([2, 3, 4], 'abc'))).cautions, []);
+    assert.deepEqual((await compare(rows([1, 2, 3], 'abc'), rows([2, 3, 4], 'axy'))).cautions, [
+      'The inputs differ between the runs in 2 rows matched by id.',
+    ]);
+  });
+
   it('respects the direction of the metric, and a best value in the middle', async () => {
     const [low, high] = [times(8, 1), times(8, 3)];
     assert.equal(await conclusionOf(low, high), 'better');

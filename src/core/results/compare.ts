@@ -102,13 +102,18 @@ export async function compareRuns(
   await set.readScores();
   const [nameA, nameB] = sides.map((run) => labels[run]);
   const [a, b] = sides.map((run) => set.runs[run]!.manifest) as [RunManifest, RunManifest];
-  const { by, matched } = set.matchings[Math.max(...sides)] as Matching;
+  const { by, matched, changed } = set.matchings[Math.max(...sides)] as Matching;
   const unmatched: [number, number] = [a.rowCount - matched, b.rowCount - matched];
   const changes = changesBetween(a, b);
   const cautions = changes.filter(({ measuring }) => measuring).map(changeCaution);
   if (unmatched[0] + unmatched[1] > 0) {
     const counts = `${counted(unmatched[0], 'row')} of ${nameA} and ${formatCount(unmatched[1])} of ${nameB}`;
     cautions.push(`Left out: ${counts} that have no match in the other run.`);
+  }
+  if (changed) {
+    cautions.push(
+      `The inputs differ between the runs in ${counted(changed, 'row')} matched by id.`,
+    );
   }
 
   const names = [...new Set([b, a].flatMap(({ plan }) => plan.metrics.map(({ name }) => name)))];

@@ -10,6 +10,8 @@ export interface Matching {
   /** For each position of the first run, the second run's position, or -1. */
   positions: Int32Array;
   matched: number;
+  /** Of the rows matched by id, those whose inputs differ. */
+  changed?: number;
 }
 
 interface Keys {
@@ -86,7 +88,10 @@ export async function matchRows(a: OpenRun, b: OpenRun): Promise<Matching> {
 
   if (areIds(keysA.id) && areIds(keysB.id)) {
     pair('id', true);
-    return { by: 'id', positions, matched: taken.size };
+    const changed = positions.filter(
+      (to, i) => to >= 0 && keysA.essential[i] !== keysB.essential[to],
+    );
+    return { by: 'id', positions, matched: taken.size, changed: changed.length };
   }
   // Rows that are alike in every input are interchangeable, so they pair in order.
   if (whole.length > 0) pair('whole', false);
