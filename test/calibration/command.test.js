@@ -177,6 +177,14 @@ describe('evalpad calibrate', function () {
       assertClose(found.comparison.difference.accuracy, 1 / 3);
     });
 
+    it('says when its two columns are one, or are spelled in different ways', async () => {
+      const project = await open({ 's.csv': 'score,gold\n1,Yes\n0,No\n' });
+      const ask = (column) =>
+        project.command('calibrate', 's.csv', '--human', 'gold', '--predicted', column);
+      assert.match((await ask('score')).stderr, /no value in common, such as "1" and "yes"/);
+      assert.match((await ask('Gold')).stderr, /"gold" cannot be both/);
+    });
+
     it('needs no usable judge, but a scale that can be read', async () => {
       const judged = (judge) => metricFile().replace('local/judge', judge);
       const project = await openCalm([{ mean: 3.75, gold: 4 }], exact, {

@@ -85,6 +85,11 @@ export async function calibratePredicted(
   ) as [string, string?, string?];
   const name = metric?.name ?? metricNamed(predicted) ?? metricNamed(chosen) ?? predicted;
   const column = chosen ?? humanColumn(name, columns, file);
+  if (column === predicted) {
+    throw problemError('same-column', `"${column}" cannot be both the labels and the verdicts.`, {
+      file,
+    });
+  }
   const scheme = metric ?? inferScheme(rows.map(({ cells }) => cells.get(column) ?? ''));
 
   const problems: Problem[] = [];
@@ -106,6 +111,12 @@ export async function calibratePredicted(
   });
 
   const pairs = observed.map(({ own }) => own);
+  const classes = new Set(pairs.map(({ human }) => human));
+  if (scheme.kind === 'classes' && pairs[0] && !pairs.some(({ judge }) => classes.has(judge))) {
+    const example = `such as "${pairs[0].judge}" and "${pairs[0].human}"`;
+    const message = `"${predicted}" and "${column}" have no value in common, ${example}. Spell them alike, or pass a metric whose scale gives each word its number.`;
+    problems.push({ code: 'no-shared-label', severity: 'warning', message, file });
+  }
   const both = observed.filter(({ other }) => other);
   const side = (key: 'own' | 'other') => both.map((each) => each[key] as LabelPair);
   return {
