@@ -82,7 +82,10 @@ function parseRow(json: string): Cell {
 function firstFault(json: string): { offset: number; cause: string } | undefined {
   let fault: { offset: number; cause: string } | undefined;
   const onError = (code: number, offset: number) => {
-    fault = { offset, cause: CAUSES[printParseErrorCode(code)] ?? 'it is malformed' };
+    const name = printParseErrorCode(code);
+    // A word that follows a quote is most likely the rest of a text which that quote cut short.
+    const isCutShort = name === 'InvalidSymbol' && json.slice(0, offset).trimEnd().endsWith('"');
+    fault = { offset, cause: CAUSES[isCutShort ? 'CommaExpected' : name] ?? 'it is malformed' };
     throw new Error('The first fault is enough.');
   };
   try {
