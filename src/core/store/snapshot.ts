@@ -53,11 +53,23 @@ export class SnapshotWriter {
   }
 }
 
-export async function* readSnapshot(path: string, rowCount: number): AsyncGenerator<Row[]> {
+/** A row's index in its dataset, and its cells as `stringifyCell` wrote them. */
+export function splitRow(line: string): { index: number; text: string } {
+  return { index: parseInt(line.slice(1)), text: line.slice(line.indexOf('{'), -1) };
+}
+
+export const readSnapshot = (path: string, rowCount: number): AsyncGenerator<Row[]> =>
+  readSnapshotAs(parseRow, path, rowCount);
+
+export async function* readSnapshotAs<Read>(
+  read: (line: string) => Read,
+  path: string,
+  rowCount: number,
+): AsyncGenerator<Read[]> {
   let count = 0;
   for await (const { bytes } of readLog(path)) {
-    const rows: Row[] = [];
-    forEachLine(bytes, (start, end) => rows.push(parseRow(bytes.toString('utf8', start, end))));
+    const rows: Read[] = [];
+    forEachLine(bytes, (start, end) => rows.push(read(bytes.toString('utf8', start, end))));
     count += rows.length;
     yield rows;
   }

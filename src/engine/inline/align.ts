@@ -28,16 +28,20 @@ function likeness(a: string, b: string): number {
  * it went, and an edited one by its neighbours, so the answer needs no history of the edits.
  */
 export function alignRows(current: string[], evaluated: EvaluatedRow[]): (Match | undefined)[] {
-  const byText = new Map(evaluated.map(({ text }, position) => [text, position]));
-  const byIndex = new Map(evaluated.map(({ index }, position) => [index, position]));
+  const byIndex: (number | undefined)[] = [];
+  evaluated.forEach(({ index }, position) => (byIndex[index] = position));
+  // Hashing every row is the dearest step, and a dataset that has not changed needs none of it.
+  let byText: Map<string, number> | undefined;
+  const findText = (text: string) =>
+    (byText ??= new Map(evaluated.map((row, position) => [row.text, position]))).get(text);
   const found = new Set<number>();
   const strays: { row: number; expectedIndex: number }[] = [];
 
   let shift = 0;
   const matches = current.map((text, row): Match | undefined => {
-    const expected = byIndex.get(row + shift);
+    const expected = byIndex[row + shift];
     const inPlace = expected !== undefined && evaluated[expected]!.text === text;
-    const position = inPlace ? expected : byText.get(text);
+    const position = inPlace ? expected : findText(text);
     if (position === undefined) return void strays.push({ row, expectedIndex: row + shift });
     found.add(position);
     shift = evaluated[position]!.index - row;
@@ -48,7 +52,7 @@ export function alignRows(current: string[], evaluated: EvaluatedRow[]): (Match 
   const pairs: { row: number; position: number; alike: number }[] = [];
   for (const { row, expectedIndex } of strays) {
     for (let offset = -REACH; offset <= REACH; offset++) {
-      const position = byIndex.get(expectedIndex + offset);
+      const position = byIndex[expectedIndex + offset];
       if (position === undefined || found.has(position)) continue;
       const alike = likeness(current[row]!, evaluated[position]!.text);
       if (offset === 0 || alike >= 0.5) pairs.push({ row, position, alike });

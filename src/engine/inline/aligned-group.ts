@@ -1,7 +1,6 @@
-import { stringifyCell } from '../../core/dataset/cells.js';
 import type { Outcome } from '../../core/run/outcome.js';
 import type { Metric } from '../../core/run/plan.js';
-import { readSnapshot, snapshotPath } from '../../core/store/snapshot.js';
+import { readSnapshotAs, snapshotPath, splitRow } from '../../core/store/snapshot.js';
 import type { Store } from '../../core/store/store.js';
 import type { StoredRun } from '../../core/store/stored-run.js';
 import type { Workspace } from '../../core/workspace.js';
@@ -39,9 +38,8 @@ export class AlignedGroup {
     const runs = await Promise.all(ids.map((id) => store.openRun(id)));
     const { fingerprint, rowCount } = runs[0]!.manifest;
     const evaluated: EvaluatedRow[] = [];
-    for await (const rows of readSnapshot(snapshotPath(store.rowsFolder, fingerprint), rowCount)) {
-      for (const { index, cells } of rows) evaluated.push({ index, text: stringifyCell(cells) });
-    }
+    const snapshot = snapshotPath(store.rowsFolder, fingerprint);
+    for await (const rows of readSnapshotAs(splitRow, snapshot, rowCount)) evaluated.push(...rows);
     const followed = runs.map((run) => ({ run, outcomes: [], readUpTo: 0, changed: [] }));
     return new AlignedGroup(followed, evaluated);
   }

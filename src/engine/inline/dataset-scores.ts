@@ -1,12 +1,10 @@
-import { stringifyCell } from '../../core/dataset/cells.js';
-import { readRows } from '../../core/dataset/read.js';
-import { stampOf } from '../../core/dataset/stamp.js';
 import { sourceOf } from '../../core/run/context.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import { Store } from '../../core/store/store.js';
 import type { Workspace } from '../../core/workspace.js';
 import { AlignedGroup, type RowScore } from './aligned-group.js';
 import { chipsOf, chipTone, type Chip } from './chips.js';
+import { currentRows, NO_ROWS } from './current-rows.js';
 
 /** Lines count from 1. */
 export interface ScoredLine {
@@ -17,13 +15,6 @@ export interface ScoredLine {
 export interface RulerMarks {
   bad: number[];
   unscored: number[];
-}
-
-interface CurrentRows {
-  /** The unsaved text, or else the file's time and size. */
-  version: string;
-  texts: string[];
-  lines: number[];
 }
 
 const MOST_GROUPS = 4;
@@ -51,14 +42,15 @@ function groupsToShow(runs: RunManifest[]): RunManifest[][] {
 /** The scores of one open dataset, by its lines as they are now. */
 export class DatasetScores {
   private groups = new Map<string, AlignedGroup>();
-  private rows: CurrentRows = { version: '', texts: [], lines: [] };
+  private rows = NO_ROWS;
 
   constructor(private readonly path: string) {}
 
   /** Catches up with the text, the runs (newest first) and their metrics' files. */
   async update(workspace: Workspace, runs: RunManifest[]): Promise<void> {
     const shown = groupsToShow(runs.filter(({ plan }) => plan.dataset === this.path));
-    const rows = shown.length > 0 ? await this.readRows(workspace) : this.rows;
+    const rows =
+      shown.length > 0 ? await currentRows(sourceOf(this.path, workspace), this.rows) : this.rows;
     const groups = new Map<string, AlignedGroup>();
     for (const members of shown) {
       const ids = members.map(({ id }) => id);
@@ -120,20 +112,5 @@ export class DatasetScores {
       if (scores) return scores;
     }
     return [];
-  }
-
-  private async readRows(workspace: Workspace): Promise<CurrentRows> {
-    const source = sourceOf(this.path, workspace);
-    const version = source.text ?? stampOf(this.path);
-    if (version === this.rows.version) return this.rows;
-    const rows: CurrentRows = { version, texts: [], lines: [] };
-    // A line is broken for as long as it is being typed, and the rest keep their scores.
-    for await (const batch of readRows(source, { onProblem: () => {} })) {
-      for (const { cells, line } of batch) {
-        rows.texts.push(stringifyCell(cells));
-        rows.lines.push(line);
-      }
-    }
-    return rows;
   }
 }
