@@ -8,7 +8,8 @@ import { OpenRun } from './open-run.js';
 export class RunSet {
   /** Changes whenever a run does. */
   version = randomUUID();
-  private queue = Promise.resolve();
+  private refreshing = Promise.resolve();
+  private reading = Promise.resolve();
 
   private constructor(
     readonly runs: [OpenRun, ...OpenRun[]],
@@ -27,21 +28,19 @@ export class RunSet {
   }
 
   refresh(): Promise<void> {
-    return this.inTurn(async ({ stored }) => {
+    return (this.refreshing = this.after([this.refreshing], async ({ stored }) => {
       if (await stored.refresh()) this.version = randomUUID();
-    });
+    }));
   }
 
-  /** Call it before using the runs' columns. It is apart because the first rows can show without it. */
+  /** Call it before using the runs' columns. The first rows can show without it, so nothing else waits for it. */
   readScores(): Promise<void> {
-    return this.inTurn((run) => run.readScores());
+    return (this.reading = this.after([this.refreshing, this.reading], (run) => run.readScores()));
   }
 
-  private inTurn(task: (run: OpenRun) => Promise<void>): Promise<void> {
-    const forEachRun = async () => {
-      for (const run of this.runs) await task(run);
-    };
-    return (this.queue = this.queue.then(forEachRun, forEachRun));
+  private async after(earlier: Promise<void>[], task: (run: OpenRun) => Promise<void>) {
+    await Promise.allSettled(earlier);
+    for (const run of this.runs) await task(run);
   }
 
   /** A row's position in one of the runs, or -1 when that run does not have it. */

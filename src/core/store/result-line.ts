@@ -3,6 +3,7 @@
 import type { Outcome, Reasoning, RowResult } from '../run/outcome.js';
 
 const TAB = 9;
+const ZERO = '0'.charCodeAt(0);
 const CLOSE = ']'.charCodeAt(0);
 
 type Details = Pick<RowResult, 'response' | 'baseline'> & { reasoning?: Reasoning[] };
@@ -21,7 +22,12 @@ export function resultLine({ position, outcomes, response, baseline }: RowResult
 
 export function resultPosition(bytes: Buffer, start: number, end: number): number | undefined {
   if (end - start < 2 || bytes[end - 2] !== TAB || bytes[end - 1] !== CLOSE) return undefined;
-  return parseInt(bytes.toString('latin1', start + 1, bytes.indexOf(TAB, start)));
+  // Every line of a run passes here as it opens, so the digits are read without making a string.
+  let position = 0;
+  for (let at = start + 1; bytes[at]! >= ZERO && bytes[at]! <= ZERO + 9; at++) {
+    position = 10 * position + bytes[at]! - ZERO;
+  }
+  return bytes[start + 1] === ZERO || position > 0 ? position : undefined;
 }
 
 /** The outcomes of a whole line, without their explanations and samples. */

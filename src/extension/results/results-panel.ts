@@ -45,13 +45,20 @@ export class ResultsPanel {
     this.source = source;
     this.tab = tab;
     // The engine reads the run while the page loads. The page asks again, and shows any failure.
-    this.services.engine.resultsPage(source, {}, 0, 1).catch(() => {});
+    this.readAhead(source).catch(() => {});
     void this.page.changed.asEvent();
   }
 
   storeChanged({ runs }: RunsChange): void {
     const concerned = runs.length === 0 || runs.some(({ id }) => this.source.runIds.includes(id));
     if (concerned) void this.page.changed.asEvent();
+  }
+
+  /** The first rows, and then the scores, which a sort or a filter would otherwise wait for. */
+  private async readAhead(source: RunSource): Promise<void> {
+    const { engine } = this.services;
+    await engine.resultsPage(source, {}, 0, 1);
+    if (source === this.source && !this.closed.signal.aborted) await engine.resultsCounts(source);
   }
 
   private async shown(): Promise<Shown> {
