@@ -128,5 +128,7 @@ export function thresholdLine({ key, condition, value, verdict }: ThresholdResul
 
 /** The run's own name, else what was run. */
 export function runTitle({ name, plan }: RunManifest): string {
-  return [name ?? fileName(plan.file), plan.candidate?.name].filter(Boolean).join(' · ');
+  // A candidate file that is run by itself has named the candidate already.
+  const candidate = (name || plan.candidate?.file !== plan.file) && plan.candidate?.name;
+  return [name ?? fileName(plan.file), candidate].filter(Boolean).join(' · ');
 }

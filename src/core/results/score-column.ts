@@ -1,5 +1,5 @@
 import type { Slice } from '../report/charts/slice.js';
-import { binOf, distanceOf, goodness, gradeOf, gradesOf, passes } from '../run/grading.js';
+import { binOf, canFail, distanceOf, goodness, gradeOf, passes } from '../run/grading.js';
 import type { Outcome } from '../run/outcome.js';
 import type { Metric } from '../run/plan.js';
 
@@ -15,7 +15,7 @@ export class ScoreColumn {
   readonly grades: Float64Array;
   private classes?: Uint32Array;
   private readonly classIds = new Map<string, number>();
-  private readonly allOrNothing: boolean;
+  private readonly canFail: boolean;
 
   constructor(
     readonly metric: Metric,
@@ -24,7 +24,7 @@ export class ScoreColumn {
     this.flags = new Uint8Array(rowCount);
     this.values = new Float64Array(rowCount);
     this.grades = new Float64Array(rowCount);
-    this.allOrNothing = metric.kind === 'pairwise' || gradesOf(metric.scale)?.length === 2;
+    this.canFail = canFail(metric);
   }
 
   set(position: number, outcome: Outcome): void {
@@ -68,11 +68,10 @@ export class ScoreColumn {
     };
   }
 
-  /** Without a `pass`, only a lost pair or the worse of two grades is plainly a failure. */
   private fails(outcome: Outcome): boolean {
     const { metric } = this;
     if (metric.pass) return passes(metric, outcome) === false;
-    if (!this.allOrNothing) return false;
+    if (!this.canFail) return false;
     const rated: Outcome =
       outcome.status === 'scored' ? { status: 'scored', score: gradeOf(metric, outcome) } : outcome;
     return goodness(metric, rated) === 0;

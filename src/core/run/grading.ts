@@ -28,6 +28,10 @@ export function boundsOf(scale: Scale): [min: number, max: number] {
 
 export const isBinary = (scale: Scale | undefined): boolean => gradesOf(scale)?.join() === '0,1';
 
+/** Without a `pass`, only a lost pair or the worse of two grades is plainly a failure. */
+export const canFail = ({ pass, kind, scale }: Metric): boolean =>
+  pass !== undefined || kind === 'pairwise' || gradesOf(scale)?.length === 2;
+
 /** The rating on a listed scale, where a mean such as 3.75 is no grade; otherwise the score. */
 export function gradeOf({ scale }: Metric, { score, rating }: Scored): number {
   return scale && scale.kind !== 'range' ? (rating ?? score) : score;

@@ -29,7 +29,9 @@ function folderFor({ selection }: Services, { file }: Origin): string | undefine
 async function askWhereToSave(folder: string | undefined, name: string): Promise<string> {
   let path = join(folder ?? homedir(), withEnding(name.trim(), ENDING));
   if (!folder) {
-    const { fsPath } = await answered(window.showSaveDialog({ defaultUri: Uri.file(path) }));
+    const { fsPath } = await answered(
+      window.showSaveDialog({ title: 'Save Metric', defaultUri: Uri.file(path) }),
+    );
     path = withEnding(fsPath, ENDING);
     // The dialog has asked about replacing this very file.
     if (path === fsPath) return path;

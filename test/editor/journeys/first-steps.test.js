@@ -51,6 +51,7 @@ describe('first steps', () => {
     );
     await done(2);
     assert.equal(standIn.requests.length, 0);
+    await (await editor.webview('Results')).getByText('30 of 30 scored').waitFor();
     await editor.screenshot('walkthrough-first-score');
 
     await step('Select a judge', 'Select Judge');
@@ -128,7 +129,12 @@ describe('first steps', () => {
     await form.getByRole('button', { name: 'Save metric' }).click();
     const path = join(editor.folder, 'cohérence 2.metric.md');
     await editor.quickPickItem('..').waitFor();
-    await editor.answer(path);
+    await editor.quickInput.locator('input[type=text]').fill(path);
+    // The dialog ignores Enter while it lists the folder.
+    await eventually(async () => {
+      if (await editor.quickInput.isVisible()) await editor.press('Enter');
+      await editor.quickInput.waitFor({ state: 'hidden', timeout: 2000 });
+    });
     await editor.activeFile(path);
     await editor.codeLens('Run Evaluation').waitFor();
   });

@@ -2,6 +2,7 @@ import { useEffect } from 'preact/hooks';
 import { sliceLabel } from '../../../src/core/report/charts/slice.js';
 import { counted, formatCount } from '../../../src/core/report/format.js';
 import type { Overview, RowFilter } from '../../../src/core/results/types.js';
+import { canFail } from '../../../src/core/run/grading.js';
 import { isJudged } from '../../../src/core/run/plan.js';
 import { Icon, IconButton, TextField } from '../../shared/controls.js';
 import { useAnswer } from '../../shared/hooks.js';
@@ -61,7 +62,9 @@ export function Toolbar({ overview }: { overview: Overview }) {
   // Counting reads every score, so it waits for the rows that are on screen.
   const count = async () => loaded.value && host.counts();
   const { value: counts } = useAnswer(count, [loaded.value?.revision]);
-  const judged = runs.some(({ manifest }) => manifest.plan.metrics.some(isJudged));
+  const metrics = runs.flatMap(({ manifest }) => manifest.plan.metrics);
+  // "Failed 0" would vouch for rows that nothing could have failed.
+  const applies = { failed: metrics.some(canFail), unscored: true, unsure: metrics.some(isJudged) };
   const narrowed = search || filter || slice;
   return (
     <div class="toolbar">
@@ -77,17 +80,19 @@ export function Toolbar({ overview }: { overview: Overview }) {
             onInput={(text) => ask({ search: text || undefined })}
           />
         </div>
-        {FILTERS.filter(({ name }) => judged || name !== 'unsure').map(({ name, label, title }) => (
-          <button
-            class={`chip ${filter === name ? 'active' : ''}`}
-            title={title}
-            aria-pressed={filter === name}
-            disabled={counts?.[name] === 0 && filter !== name}
-            onClick={() => ask({ filter: filter === name ? undefined : name })}
-          >
-            {label} <span class="tally">{counts && formatCount(counts[name])}</span>
-          </button>
-        ))}
+        {FILTERS.filter(({ name }) => applies[name] || name === filter).map(
+          ({ name, label, title }) => (
+            <button
+              class={`chip ${filter === name ? 'active' : ''}`}
+              title={title}
+              aria-pressed={filter === name}
+              disabled={counts?.[name] === 0 && filter !== name}
+              onClick={() => ask({ filter: filter === name ? undefined : name })}
+            >
+              {label} <span class="tally">{counts && formatCount(counts[name])}</span>
+            </button>
+          ),
+        )}
         <IconButton
           icon={summaryHidden ? 'chevron-down' : 'chevron-up'}
           label={summaryHidden ? 'Show the summary' : 'Hide the summary'}
