@@ -1,11 +1,5 @@
 import { counted, formatFigure, outcomeLabel } from '../../src/core/report/format.js';
-import {
-  reasonFor,
-  sampleOutcome,
-  unscored,
-  type Outcome,
-  type Sample,
-} from '../../src/core/run/outcome.js';
+import { reasonFor, sampleOutcome, type Outcome, type Sample } from '../../src/core/run/outcome.js';
 import type { Metric } from '../../src/core/run/plan.js';
 import { Moments } from '../../src/core/stats/moments.js';
 import './outcome-view.css';

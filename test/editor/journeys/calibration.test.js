@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { choice, metricFile, verdict } from '../../cli/project.js';
-import { jsonl } from '../../support/scratch.js';
+import { jsonl, parseJsonl } from '../../support/scratch.js';
 import { startStandIn } from '../../support/stand-in.js';
 import { eventually, openEditor } from '../support/editor.js';
 import { scoresOnScreen } from '../support/scores.js';
@@ -49,7 +49,7 @@ describe('Calibration', () => {
   let standIn, editor, page;
   const given = [];
   const read = (name) => readFileSync(join(editor.folder, name), 'utf8');
-  const labels = () => read('rows.jsonl.labels.jsonl').trimEnd().split('\n').map(JSON.parse);
+  const labels = () => parseJsonl(read('rows.jsonl.labels.jsonl'));
   const region = (name) => page.getByRole('region', { name, exact: true });
   const accuracy = () => region('Agreement').locator('dd strong').first().innerText();
 

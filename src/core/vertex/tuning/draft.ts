@@ -44,7 +44,10 @@ async function* sourcesOf(
   prepared: PreparedRun,
   metric: JudgeMetric,
 ): AsyncGenerator<MetricRows[]> {
-  if (!readsGenerated(metric)) return yield [preparedRows(prepared, metric)];
+  if (!readsGenerated(metric)) {
+    yield [preparedRows(prepared, metric)];
+    return;
+  }
   const { file, dataset } = prepared.plans[0]!;
   const store = new Store(prepared.context.workspace);
   const runs = await store.listRuns();
