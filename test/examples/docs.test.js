@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { transcript, chatMessages } from '../../src/core/dataset/chat.js';
 import { readLabels } from '../../src/core/store/labels.js';
+import { verdict } from '../cli/project.js';
 import { jsonl, scratchFolder } from '../support/scratch.js';
 import { useVertexProjects } from '../vertex/project.js';
 import { generousReply } from './generous-reply.js';
@@ -59,12 +60,8 @@ describe('the examples in the docs', function () {
   });
 
   /** Runs the page's `evalpad` commands in order, and gives what each printed. */
-  async function runCommands(page, files, standsFor = {}) {
-    const project = await open(
-      { ...dataset, ...files },
-      { buckets: ['my-bucket'] },
-      { reply: generousReply },
-    );
+  async function runCommands(page, files, standsFor = {}, reply = generousReply) {
+    const project = await open({ ...dataset, ...files }, { buckets: ['my-bucket'] }, { reply });
     const printed = [];
     for (const { args, output } of commandsOf(page)) {
       const given = [];
@@ -86,9 +83,20 @@ describe('the examples in the docs', function () {
   });
 
   it('run from command.md', async () => {
-    const { read, printed } = await runCommands('command.md', examples);
+    const rows = Array.from(
+      { length: 30 },
+      (_, i) => `Order ${i}?,Grade ${(i % 5) + 1},${(i % 5) + 1}\n`,
+    );
+    const files = {
+      ...examples,
+      'calm.metric.md': calm,
+      'support.csv': `prompt,response,label\n${rows.join('')}`,
+    };
+    const agree = ({ prompt }) => verdict(Number(/Grade (\d)/.exec(prompt)[1]));
+    const { read, printed } = await runCommands('command.md', files, {}, agree);
     assert.match(read('report.html'), /first/);
     assert.match(printed[2], /fluen/i);
+    assert.match(printed[3], /kappa 1\.00 · 30 labels/);
   });
 
   it('run from metrics.md', async () => {

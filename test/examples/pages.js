@@ -17,5 +17,6 @@ export const commandsOf = (page) =>
       .matchAll(/^evalpad ([^#\n]+)/gm),
   ].map(([, line]) => {
     const [command, output] = line.trim().split(' > ');
-    return { args: command.split(' '), output };
+    const args = [...command.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+    return { args, output };
   });
