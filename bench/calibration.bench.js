@@ -15,7 +15,7 @@ scale: [1, 2, 3, 4, 5]
 judge: local/judge
 sampling_count: 1
 ---
-How well does this reply calm the customer? {response}
+Is this reply reassuring? {response}
 `;
 
 const rowsOf = (count) =>
