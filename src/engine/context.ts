@@ -1,3 +1,4 @@
+import { applyChanges } from '../core/buffers.js';
 import { DatasetScans } from '../core/dataset/scans.js';
 import type { DatasetSource } from '../core/dataset/types.js';
 import { readCurrent } from '../core/files/project-files.js';
@@ -6,10 +7,7 @@ import { sourceOf, type RunContext } from '../core/run/context.js';
 import { Store } from '../core/store/store.js';
 import type { Workspace } from '../core/workspace.js';
 import type { Remote } from './channel.js';
-import type { BufferEdit, Host } from './host.js';
-
-const applyEdit = (before: string, { offset, length, text }: BufferEdit) =>
-  before.slice(0, offset) + text + before.slice(offset + length);
+import type { Host } from './host.js';
 
 /** What the engine's services share. */
 export class EngineContext {
@@ -26,12 +24,7 @@ export class EngineContext {
   async workspace(path: string): Promise<Workspace> {
     const { workspace, buffers, runChanges } = await this.host.workspace(path);
     this.runChanges = runChanges;
-    this.unsaved = Object.fromEntries(
-      Object.entries(buffers).map(([file, change]) => [
-        file,
-        typeof change === 'string' ? change : change.reduce(applyEdit, this.unsaved[file]!),
-      ]),
-    );
+    this.unsaved = applyChanges(this.unsaved, buffers);
     return { ...workspace, unsaved: { ...this.drafts, ...this.unsaved } };
   }
 

@@ -1,16 +1,8 @@
 // What the engine asks of the extension host, which alone has the editor's buffers, secrets,
 // proxy settings and language models.
+import type { BufferChanges } from '../core/buffers.js';
 import type { EditorReply, ModelRequest, Transport } from '../core/models/types.js';
 import type { Workspace } from '../core/workspace.js';
-
-export interface BufferEdit {
-  offset: number;
-  length: number;
-  text: string;
-}
-
-/** Each unsaved file: its text the first time, and after that the edits since the last call. */
-export type BufferChanges = Record<string, string | BufferEdit[]>;
 
 export interface RelayedRequest {
   url: string;

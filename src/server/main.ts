@@ -2,6 +2,7 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import * as lsp from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
+import { applyChanges, type BufferChanges } from '../core/buffers.js';
 import { fileKind } from '../core/files/kinds.js';
 import { messageOf, type Position } from '../core/problem.js';
 import { complete } from './features/completion.js';
@@ -14,7 +15,7 @@ import { semanticTokens, TOKEN_TYPES } from './features/semantic-tokens.js';
 import { fromLsp, uriOf } from './positions.js';
 import { Project, type Analysis } from './project.js';
 import { STATE_NOTIFICATION, UNSAVED_NOTIFICATION } from './protocol.js';
-import type { EditorState, UnsavedDataset } from './protocol.js';
+import type { EditorState } from './protocol.js';
 import { Publisher } from './publisher.js';
 
 const connection = lsp.createConnection();
@@ -84,9 +85,12 @@ function track(uri: string, text: string | undefined): void {
 documents.onDidChangeContent(({ document }) => track(document.uri, document.getText()));
 documents.onDidClose(({ document }) => track(document.uri, undefined));
 connection.onNotification(STATE_NOTIFICATION, (state: EditorState) => project.setState(state));
-connection.onNotification(UNSAVED_NOTIFICATION, ({ path, text }: UnsavedDataset) =>
-  project.setText(path, text),
-);
+let unsavedDatasets: Record<string, string> = {};
+connection.onNotification(UNSAVED_NOTIFICATION, (changes: BufferChanges) => {
+  const paths = Object.keys({ ...unsavedDatasets, ...changes });
+  unsavedDatasets = applyChanges(unsavedDatasets, changes);
+  for (const path of paths) project.setText(path, unsavedDatasets[path]);
+});
 connection.onDidChangeWatchedFiles(({ changes }) => {
   if (changes.some(({ type }) => type !== lsp.FileChangeType.Changed)) project.forgetListings();
   project.invalidate();

@@ -8,13 +8,8 @@ export type EditorState = Partial<
 
 export const STATE_NOTIFICATION = 'evalpad/state';
 
-/** A dataset's unsaved text; with none, the disk is current again. Saved datasets are never sent. */
-export interface UnsavedDataset {
-  path: string;
-  text?: string;
-}
-
-export const UNSAVED_NOTIFICATION = 'evalpad/unsavedDataset';
+/** Carries the `BufferChanges` of every unsaved dataset. Saved datasets are never sent. */
+export const UNSAVED_NOTIFICATION = 'evalpad/unsavedDatasets';
 
 /** Editor commands that quick fixes name. The second takes what is consented to. */
 export const SELECT_DATASET_COMMAND = 'evalpad.selectDataset';

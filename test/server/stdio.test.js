@@ -49,9 +49,14 @@ describe('the language server over stdio', () => {
     writeFileSync(join(folder, 'other.csv'), 'prompt,response\nHi,Hello\n');
     await server.diagnostics(METRIC, codesAre());
     const path = join(folder, 'other.csv');
-    await server.notify('evalpad/unsavedDataset', { path, text: 'prompt\nHi\n' });
+    await server.notify('evalpad/unsavedDatasets', { [path]: 'prompt\nHi\n' });
     await server.diagnostics(METRIC, codesAre('no-responses'));
-    await server.notify('evalpad/unsavedDataset', { path });
+    const edit = (length, text) => ({ [path]: [{ offset: 6, length, text }] });
+    await server.notify('evalpad/unsavedDatasets', edit(3, ',response\nHi,Hello'));
+    await server.diagnostics(METRIC, codesAre());
+    await server.notify('evalpad/unsavedDatasets', edit(18, '\nHi'));
+    await server.diagnostics(METRIC, codesAre('no-responses'));
+    await server.notify('evalpad/unsavedDatasets', {});
     await server.diagnostics(METRIC, codesAre());
   });
 

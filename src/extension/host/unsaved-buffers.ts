@@ -1,10 +1,10 @@
 import { workspace, type Disposable, type TextDocument } from 'vscode';
-import type { BufferChanges, BufferEdit } from '../../engine/host.js';
+import type { BufferChanges, BufferEdit } from '../../core/buffers.js';
 
 /** Past this many edits, sending the text again is cheaper than replaying them. */
 const MAX_EDITS = 200;
 
-/** Sends each unsaved file to the engine once, and from then on only its edits. */
+/** Sends each unsaved file to a process once, and from then on only its edits. */
 export class UnsavedBuffers implements Disposable {
   private sent = new Map<TextDocument, { edits: BufferEdit[]; eol: number }>();
 
@@ -38,7 +38,7 @@ export class UnsavedBuffers implements Disposable {
     return changes;
   }
 
-  /** For an engine that has just started, and so holds no text. */
+  /** For a process that has just started, and so holds no text. */
   reset(): void {
     this.sent.clear();
   }

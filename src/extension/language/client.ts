@@ -4,11 +4,12 @@ import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node
 import { isDatasetPath } from '../../core/dataset/kinds.js';
 import { definitionName } from '../../core/files/kinds.js';
 import { STATE_NOTIFICATION, UNSAVED_NOTIFICATION } from '../../server/protocol.js';
-import type { EditorState, UnsavedDataset } from '../../server/protocol.js';
+import type { EditorState } from '../../server/protocol.js';
+import { UnsavedBuffers } from '../host/unsaved-buffers.js';
 import type { Services } from '../services.js';
 import { predefinedUri } from '../templates/templates.js';
 
-/** A dataset may be large, so its text is sent only in a pause of the typing. */
+/** A dataset may be large, so it is checked again only in a pause of the typing. */
 const TYPING_PAUSE_MS = 300;
 
 function editorState({ workspaces }: Services): EditorState {
@@ -17,23 +18,11 @@ function editorState({ workspaces }: Services): EditorState {
 }
 
 function sendUnsavedDatasets(client: LanguageClient): Disposable {
-  const sent = new Map<string, number>();
-  const tell = (dataset: UnsavedDataset) =>
-    void client.sendNotification(UNSAVED_NOTIFICATION, dataset);
+  const buffers = new UnsavedBuffers(isDatasetPath);
   const isDataset = ({ uri }: TextDocument) => uri.scheme === 'file' && isDatasetPath(uri.fsPath);
   const send = () => {
-    if (!client.isRunning()) return;
-    const unsaved = workspace.textDocuments.filter((each) => each.isDirty && isDataset(each));
-    for (const path of sent.keys()) {
-      if (unsaved.some(({ uri }) => uri.fsPath === path)) continue;
-      sent.delete(path);
-      tell({ path });
-    }
-    for (const document of unsaved) {
-      const path = document.uri.fsPath;
-      if (sent.get(path) !== document.version) tell({ path, text: document.getText() });
-      sent.set(path, document.version);
-    }
+    if (client.isRunning())
+      void client.sendNotification(UNSAVED_NOTIFICATION, buffers.takeChanges());
   };
   let timer: NodeJS.Timeout | undefined;
   const sendSoon = (document: TextDocument) => {
@@ -42,12 +31,13 @@ function sendUnsavedDatasets(client: LanguageClient): Disposable {
     timer = setTimeout(send, TYPING_PAUSE_MS);
   };
   return Disposable.from(
+    buffers,
     workspace.onDidChangeTextDocument(({ document }) => sendSoon(document)),
     workspace.onDidSaveTextDocument(sendSoon),
     workspace.onDidCloseTextDocument(sendSoon),
     // A server that has just started, or restarted, holds no text.
     client.onDidChangeState(({ newState }) => {
-      sent.clear();
+      buffers.reset();
       if (newState === State.Running) send();
     }),
     new Disposable(() => clearTimeout(timer)),
