@@ -196,11 +196,14 @@ async function inlineScores(size) {
   await closeAll();
   await editor.press('F1');
   await editor.quickInput.locator('input[type=text]').fill(join(folder, `scored-${size}.jsonl`));
-  await editor.pick(`scored-${size}.jsonl`);
-  await until(async () => (await editor.visibleText()).includes('"response"'));
-  await record(`open ${rows}, from its text to its scores`, await time(() => firstRowShows(false)));
+  const file = `scored-${size}.jsonl`;
+  const inHost = () => until(() => editor.statusItem(`Host has ${file}`).count());
+  const opening = await timeClick(editor.quickPickItem(file), inHost);
+  const scoring = await time(() => firstRowShows(false));
+  await record(`open ${rows}, until VS Code has passed them to extensions`, opening);
+  table.push({ case: 'from then to inline scores', ms: scoring });
 
-  for (const _ of '{"id":0,"response":"') await editor.press('ArrowRight');
+  for (let left = '{"id":0,"response":"'.length; left > 0; left--) await editor.press('ArrowRight');
   const edit = (isStale) => timeKey(isStale ? 'x' : 'Backspace', () => firstRowShows(isStale));
   const first = await edit(true);
   // The language server hears of an edit in the pause after it.

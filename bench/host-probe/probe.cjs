@@ -22,4 +22,11 @@ exports.activate = () => {
     item.show();
     delays.reset();
   });
+
+  // A large file is on screen well before VS Code has passed it to extensions.
+  const seen = window.createStatusBarItem();
+  window.onDidChangeActiveTextEditor((editor) => {
+    seen.text = `Host has ${basename(editor?.document.fileName ?? 'nothing')}`;
+    seen.show();
+  });
 };
