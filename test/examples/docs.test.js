@@ -145,7 +145,7 @@ describe('the examples in the docs', function () {
 
   it('run from python.md', async () => {
     const { read } = await runCommands('python.md', { 'calm.metric.md': calm });
-    assert.match(read('metrics/calm.metric.md'), /How well does the reply calm/);
+    assert.match(read('metrics/calm.metric.md'), /^Reply: \{response\}$/m);
   });
 
   it('run from vertex.md', async () => {
