@@ -6,7 +6,6 @@ import type {
   Shown,
   TabName,
 } from '../../../webview/results/messages.js';
-import { isBinaryDataset } from '../../core/dataset/kinds.js';
 import type { Wait } from '../../core/models/types.js';
 import { groupTitle } from '../../core/results/run-facts.js';
 import type { RunSource } from '../../core/results/types.js';
@@ -14,7 +13,6 @@ import { fileName } from '../../core/short-text.js';
 import type { RunManifest } from '../../core/store/manifest.js';
 import { calibrationHost } from '../calibration/calibration-host.js';
 import { loadPage } from '../panels/page.js';
-import { withoutLinks } from '../problems.js';
 import { lineStart } from '../ranges.js';
 import type { RunsChange, Services } from '../services.js';
 import { openWholeText } from './whole-text.js';
@@ -78,11 +76,6 @@ export class ResultsPanel {
 
   private async revealRow(position: number): Promise<void> {
     const { file, line, found } = await this.services.engine.locateResult(this.source, position);
-    // The editor would open only a warning that the file is binary.
-    if (isBinaryDataset(file)) {
-      const place = `${found ? 'This is' : 'This has changed since the run. It was'} row ${line} of ${fileName(file)}.`;
-      return void window.showInformationMessage(withoutLinks(place));
-    }
     await this.reveal(file, line);
     if (found) return;
     const message = `The row has changed since this run. It was on line ${line} of ${fileName(file)}.`;
