@@ -163,7 +163,9 @@ describe('the results panel and the Runs view', () => {
     assert.equal(await trend.locator('.point').count(), 5);
     await editor.screenshot('results-trend');
     await trend.getByRole('button', { name: 'kind' }).click();
-    page = await editor.webview('Results: kind');
+    // A frame keeps the title that its tab had when it was loaded.
+    await editor.tab('Results: kind').waitFor();
+    page = await editor.webview(/Results/);
 
     await editor.contextMenu(editor.treeItem(/^kind/), 'Delete Run');
     await editor.dialog().getByRole('button', { name: 'Delete' }).click();

@@ -118,8 +118,13 @@ export class Workbench {
 
   /** Clicks one of the buttons that a tree item shows under the pointer. */
   async treeAction(item, action) {
-    await this.treeItem(item).hover();
-    await this.treeItem(item).getByRole('button', { name: action }).click();
+    const button = this.treeItem(item).getByRole('button', { name: action });
+    // A refresh may move the item from under the pointer.
+    await eventually(async () => {
+      await this.treeItem(item).hover();
+      await button.waitFor({ timeout: 2000 });
+      await button.click({ timeout: 10_000 });
+    }, 30_000);
   }
 
   async contextMenu(target, name) {
