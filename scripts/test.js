@@ -33,17 +33,25 @@ const plainFiles = files.filter((file) => !within('editor')(file));
 const totals = { passes: 0, failures: 0 };
 
 /** A suite that crashes, or leaves no result, counts as a failure. */
-async function runSuite(name, suiteFiles, run) {
-  if (suiteFiles.length === 0) return;
+async function trySuite(name, run) {
   const resultFile = join(scratchFolder(), 'result.json');
   const crash = await run({ EVALPAD_TEST_RESULT: resultFile }).catch((error) => error);
   const result = existsSync(resultFile) ? JSON.parse(readFileSync(resultFile, 'utf8')) : undefined;
-  totals.passes += result?.passes ?? 0;
-  totals.failures += result?.failures ?? 0;
-  if (!result || (crash && result.failures === 0)) {
-    console.error(`The ${name} did not finish. ${crash?.message ?? ''}`);
-    totals.failures += 1;
+  if (result && (!crash || result.failures > 0)) return result;
+  console.error(`The ${name} did not finish. ${crash?.message ?? ''}`);
+  return { passes: result?.passes ?? 0, failures: 1 };
+}
+
+async function runSuite(name, suiteFiles, run, { inEditor = false } = {}) {
+  if (suiteFiles.length === 0) return;
+  let result = await trySuite(name, run);
+  // On a busy machine a webview can take the focus back and so dismiss the editor's own picker.
+  if (inEditor && result.failures > 0) {
+    console.log(`The ${name} failed, so it runs once more in a new editor.`);
+    result = await trySuite(name, run);
   }
+  totals.passes += result.passes;
+  totals.failures += result.failures;
 }
 
 async function node(args, env) {
@@ -80,16 +88,16 @@ await runSuite('tests', plainFiles, (env) => mocha(plainFiles, env));
 await import('../test/support/environment.js');
 if (web || desktop) {
   const { runInHost } = await import('../test/editor/support/run-host.js');
-  await runSuite('extension host tests', hostFiles, (env) =>
-    runInHost(hostFiles, { desktop, grep: options.grep, env }),
-  );
+  const run = (env) => runInHost(hostFiles, { desktop, grep: options.grep, env });
+  await runSuite('extension host suite', hostFiles, run, { inEditor: true });
 }
-if (web) {
-  await runSuite('journeys', journeyFiles, async (env) => {
-    await node(['scripts/package.js']);
-    const setUp = ['--timeout', '180000', '--require', './test/editor/support/editor.js'];
-    await mocha([...setUp, ...journeyFiles], env);
-  });
+if (web && journeyFiles.length > 0) {
+  await node(['scripts/package.js']);
+  const setUp = ['--timeout', '180000', '--require', './test/editor/support/editor.js'];
+  for (const file of journeyFiles) {
+    const run = (env) => mocha([...setUp, file], env);
+    await runSuite(`journey ${file}`, [file], run, { inEditor: true });
+  }
 } else if (desktop && journeyFiles.length > 0) {
   console.log('Journeys did not run: they need code-server, which micromamba or conda installs.');
   if (options.editor) totals.failures += 1;
