@@ -78,7 +78,8 @@ describe('Vertex AI', () => {
     await editor.answer('gs://bucket/big.jsonl');
     assert.match(await editor.dialog().innerText(), /Reads gs:\/\/bucket\/big\.jsonl where it is/);
     await click(editor.dialog(), 'Run on Vertex AI');
-    await editor.notification('has finished calm.metric.md').waitFor();
+    // The editor shows no toast for a notification that comes right after several others.
+    await editor.treeItem('calm.metric.md on Vertex AI').waitFor();
     await editor.runCommand('Evalpad: Show Jobs on Vertex AI');
     await editor.pick(/calm\.metric\.md.*done/);
     await editor.pick('Show Results');
