@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Wait } from '../models/types.js';
 import { errorProblem, messageOf, ProblemError } from '../problem.js';
-import { currentCommit } from '../store/git.js';
 import type { RunManifest } from '../store/manifest.js';
 import { ResumeLog } from '../store/resume-log.js';
 import { Store } from '../store/store.js';
@@ -74,11 +73,10 @@ function endOf(error: unknown, signal: AbortSignal): Partial<RunManifest> {
   return { status: 'failed', problems: [errorProblem('internal', message)] };
 }
 
-async function startRecorders(prepared: PreparedRun, store: Store): Promise<Recorder[]> {
-  const { plans, request, context, fingerprint, columns, rowCount } = prepared;
+function startRecorders(prepared: PreparedRun, store: Store): Recorder[] {
+  const { plans, request, fingerprint, columns, rowCount, gitCommit } = prepared;
   const startedAt = new Date().toISOString();
   const group = newRunId(startedAt);
-  const gitCommit = await currentCommit(context.workspace.root);
   const { rows, runName, noCache, dryRun, ...asked } = request;
   const shared = { request: asked, group, startedAt, fingerprint, columns, rowCount, gitCommit };
   return plans.map((plan, i) => {
@@ -105,7 +103,7 @@ export function executeRun(
     await resources.loadUserCode();
     const resume = await ResumeLog.open(store, plans, fingerprint);
     const responder = await Responder.open(plans, resources, resume);
-    const recorders = await startRecorders(prepared, store);
+    const recorders = startRecorders(prepared, store);
     const usages = recorders.map(({ usage }) => usage);
     const evaluator = new Evaluator(plans, usages, resources, responder, request.noCache ?? false);
     const save = () => Promise.all(recorders.map((recorder) => recorder.save()));

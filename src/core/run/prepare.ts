@@ -7,6 +7,7 @@ import { loadEvaluation } from '../files/load.js';
 import type { EvaluationRequest } from '../files/request.js';
 import { destinationOf, requireSetUp } from '../models/destination.js';
 import { isError, ProblemError, problemError, type Problem } from '../problem.js';
+import { currentCommit } from '../store/git.js';
 import { readSnapshot, snapshotPath, SnapshotWriter } from '../store/snapshot.js';
 import { Store } from '../store/store.js';
 import { sourceOf, type RunContext } from './context.js';
@@ -32,6 +33,7 @@ export interface PreparedRun {
   plans: Plan[];
   warnings: Problem[];
   fingerprint: string;
+  gitCommit?: string;
   columns: string[];
   rowCount: number;
   rows(): AsyncGenerator<Row[]>;
@@ -69,6 +71,8 @@ async function requireModels(prepared: PreparedRun): Promise<void> {
 /** Reads and checks everything that a run needs. It makes no model call. */
 export async function prepareRun(request: RunRequest, context: RunContext): Promise<PreparedRun> {
   const { workspace, signal } = context;
+  // Git answers while the files are read.
+  const commit = currentCommit(workspace.root);
   const evaluation = await loadEvaluation(request, workspace);
   const check = (profile?: DatasetProfile) =>
     checkEvaluation(evaluation, profile, { forRun: true });
@@ -99,6 +103,7 @@ export async function prepareRun(request: RunRequest, context: RunContext): Prom
       plans,
       warnings: [...profile.problems, ...problems].filter(({ severity }) => severity === 'warning'),
       fingerprint,
+      gitCommit: await commit,
       columns: profile.columns.map(({ name }) => name),
       rowCount,
       rows: () => readSnapshot(snapshotPath(store.rowsFolder, fingerprint), rowCount),

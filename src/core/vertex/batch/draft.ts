@@ -9,7 +9,6 @@ import { counted, formatCount } from '../../report/format.js';
 import type { RunContext } from '../../run/context.js';
 import { isJudged, type Metric } from '../../run/plan.js';
 import type { PreparedRun, RunRequest } from '../../run/prepare.js';
-import { currentCommit } from '../../store/git.js';
 import { LogWriter } from '../../store/log.js';
 import { snapshotPath } from '../../store/snapshot.js';
 import { CloudClient } from '../client.js';
@@ -123,7 +122,7 @@ async function draftOf(
 
   const title = basename(plan.file);
   const name = request.runName ?? `${title} on Vertex AI`;
-  const gitCommit = await currentCommit(context.workspace.root);
+  const { gitCommit } = prepared;
   const run = { name, plan, fingerprint, columns, rowCount, selection: request.rows, gitCommit };
   const rows = `${counted(rowCount, 'row')} of ${basename(plan.dataset)}`;
   return {
