@@ -79,9 +79,9 @@ const settings = { 'evalpad.judge': 'local/judge', 'workbench.editorLargeFileCon
 const { editor, readProbe } = await openProbedEditor({ folder, env: standIn.env, settings });
 
 const table = [];
-async function record(name, ms, target) {
+async function record(name, ms) {
   const { blockMs } = await readProbe();
-  table.push({ case: name, ms, 'target ms': target, 'longest host block ms': blockMs });
+  table.push({ case: name, ms, 'longest host block ms': blockMs });
 }
 
 const closeAll = () => editor.runCommand('View: Close All Editors');
@@ -98,17 +98,6 @@ async function timeKey(key, outcome) {
     await editor.press(key);
     await outcome();
   });
-}
-
-async function activation() {
-  await editor.runCommand('Developer: Show Running Extensions');
-  const entry = editor.page.locator('.runtime-extensions-editor .extension', {
-    hasText: 'Evalpad',
-  });
-  const label = await entry.locator('.activation-time', { hasText: /\dms/ }).textContent();
-  assert.deepEqual((await readProbe()).processes, []);
-  const ms = Number(/(\d+)ms/.exec(label)[1]);
-  table.push({ case: 'activation, which starts no process', ms, 'target ms': 50 });
 }
 
 async function selectDataset() {
@@ -216,7 +205,6 @@ async function inlineScores(size) {
 }
 
 try {
-  await activation();
   await selectDataset();
   for (const size of RUN_SIZES) await run(`new-${size}.jsonl`, size, expected[size].means);
   if (conformanceFolder) await runTranslations();

@@ -11,7 +11,6 @@ const PAGES = [
   'examples/README.md',
   ...docs.map((it) => `docs/${it}`),
 ];
-const UNCHECKED = ['docs/performance.md', 'docs/images/results.png'];
 
 const proseOf = (page) => read(page).replace(/^```[^]*?^```/gm, '');
 
@@ -27,7 +26,6 @@ const anchorsOf = (page) =>
 function resolves(page, link) {
   const [path, anchor] = link.split('#');
   const target = path ? posix.join(posix.dirname(page), path) : page;
-  if (UNCHECKED.includes(target)) return true;
   return existsSync(urlOf(target)) && (!anchor || anchorsOf(target).includes(anchor));
 }
 
