@@ -23,14 +23,13 @@ describe('summaries', () => {
     );
   });
 
-  it("give Wilson's interval for a proportion, with or without a scale", () => {
-    for (const scale of [list(0, 1), undefined]) {
-      const { figures } = summarise(
-        { scale },
-        [1, 1, 1, 1].map((it) => scored(it)),
-      );
-      assert.deepEqual(rounded(figures, 'ci95_low', 'ci95_high'), [0.5101, 1]);
-    }
+  it("give Wilson's interval for a proportion, which a judge with no scale is not known to be", () => {
+    const ones = [1, 1, 1, 1].map((it) => scored(it));
+    const intervalOf = (metric) =>
+      rounded(summarise(metric, ones).figures, 'ci95_low', 'ci95_high');
+    assert.deepEqual(intervalOf({ scale: list(0, 1) }), [0.5101, 1]);
+    assert.deepEqual(intervalOf({ kind: 'code' }), [0.5101, 1]);
+    assert.deepEqual(intervalOf({}), [1, 1]);
   });
 
   it('pass and bin by the rating on a listed scale, and by the score on a range', () => {

@@ -82,9 +82,11 @@ export class Summariser {
   private scoreFigures(histogram: Bin[]): Figures {
     const { metric, scored } = this;
     const { mean, std } = this.scores;
+    // Code that gives only 0 and 1 is a test; a judge may just not have used its other grades.
     const isProportion = metric.scale
       ? isBinary(metric.scale)
-      : histogram.every(({ from, to }) => from === to && (from === 0 || from === 1));
+      : metric.kind === 'code' &&
+        histogram.every(({ from, to }) => from === to && (from === 0 || from === 1));
     let interval;
     if (mean !== null && isProportion) interval = wilsonInterval(mean * scored, scored);
     else if (mean !== null && std !== null) interval = meanInterval(mean, std, scored);
