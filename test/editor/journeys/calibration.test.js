@@ -62,7 +62,8 @@ describe('Calibration', () => {
   async function calibrate(file) {
     await editor.openFile(file);
     await editor.runCommand('Evalpad: Calibrate Judge');
-    page = await editor.webview(`Results: ${file}`);
+    await editor.tab(`Results: ${file}`).waitFor();
+    page = await editor.webview('Results');
     await page.getByText('Does this judge agree with you?').waitFor();
   }
 

@@ -27,6 +27,8 @@ describe('first steps', () => {
       await eventually(async () => {
         if ((await item.getAttribute('aria-expanded')) !== 'true')
           await item.locator('.step-title').click();
+        // A step takes the focus a moment after it opens, which would dismiss a picker.
+        await editor.page.waitForTimeout(1000);
         await item.getByRole('button', { name: button }).click({ timeout: 2000 });
       });
     };

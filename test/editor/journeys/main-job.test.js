@@ -118,7 +118,7 @@ describe('the main job', () => {
     await shows(SCORES.with(5, '· calm …'));
     refuse({ status: 429, retryAfter: 50 });
     await editor.notification(/waiting \d+ s/).waitFor();
-    await (await editor.webview(/calm/)).getByText('Worth 4.').first().waitFor();
+    await (await editor.webview('Results')).getByText('Worth 4.').first().waitFor();
     await editor.screenshot('running');
     await editor.notification('5 of 6 rows').getByRole('button', { name: 'Cancel' }).click();
     await shows(SCORES.slice(0, 5));
@@ -139,7 +139,7 @@ describe('the main job', () => {
       asked.filter((question) => question !== 'Question 5'),
       ['Question 6'],
     );
-    await (await editor.webview(/calm/)).getByText('Worth 4.').first().waitFor();
+    await (await editor.webview('Results')).getByText('Worth 4.').first().waitFor();
     await editor.screenshotThemes('metric');
   });
 

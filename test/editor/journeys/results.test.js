@@ -182,7 +182,8 @@ describe('the results panel and the Runs view', () => {
     write('big.jsonl', jsonl(rows));
     await command('run', 'big.jsonl', '--metric', 'exact_match');
     await editor.treeItem(/exact_match/).click();
-    page = await editor.webview('Results: big.jsonl');
+    await editor.tab('Results: big.jsonl').waitFor();
+    page = await editor.webview('Results');
     await page.getByRole('gridcell', { name: 'A long line' }).click();
     await button('Open all 5,250,000 characters').click();
     await editor.tab('response.txt').waitFor();
